@@ -58,7 +58,11 @@ async def run(data: Path, work: Path) -> None:
             similarities = vectors @ shelf.vectors.T
             for name in scale.FILTERS:
                 recalls, short, watches = [], 0, (Stopwatch(), Stopwatch())
-                for at, contains, exact in scale.cases(name, shelf, similarities)[:QUERIES]:
+                cases = scale.cases(name, shelf, similarities)
+                for at, contains, _ in cases[QUERIES:]:  # Other queries, to warm both databases.
+                    for site, asker in ((large, user), (small, other)):
+                        await scale.vector_leg(site, asker, vectors[at], contains, Stopwatch())
+                for at, contains, exact in cases[:QUERIES]:
                     condition = {"contains": contains} if contains else None
                     found = await user.search(texts[at], mode="SEMANTIC", filter=condition, starters=False)
                     recalls.append(len(exact.intersection(found)) / 10)
@@ -67,7 +71,10 @@ async def run(data: Path, work: Path) -> None:
                         await scale.vector_leg(site, asker, vectors[at], contains, watch)
                 print(f"| {name} | {mean(recalls):.3f} | {short} | {watches[0].against(watches[1])} |", flush=True)
             watches, pids = (Stopwatch(), Stopwatch()), [await site.process_ids() for site in (large, small)]
-            for text in library.short_queries(200)[100:]:
+            short_queries = library.short_queries(200)
+            for text, asker in itertools.product(short_queries[:100], (user, other)):
+                await asker.search(text)
+            for text in short_queries[100:]:
                 for asker, processes, watch in zip((user, other), pids, watches, strict=True):
                     with watch.lap(*processes):
                         await asker.search(text)
