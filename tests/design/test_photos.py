@@ -124,3 +124,12 @@ def test_the_logo_that_suits_the_ground_is_chosen_and_lends_its_colour():
         )
         assert (wanted.data_uri in proof.svg, document.piece("logo").backing) == (True, None)
         assert abs(hue_gap(lch(document.palette.ground)[2], lch("#7a1030")[2])) < 45
+
+
+@pytest.mark.parametrize("lefts", [(1750,), (0, 880, 1750)])
+def test_on_a_story_faces_are_clear_of_the_platforms_controls(lefts):
+    photo, heads = snapshot(*lefts)
+    document, _, _ = design(intent("story", WORDS, "swiss"), materials=(materials := Materials(photo=photo)))
+    shown = on_canvas(heads, document, materials)
+    assert shown.y >= 0.14 * 1920
+    assert shown.bottom <= 0.65 * 1920

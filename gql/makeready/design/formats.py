@@ -51,6 +51,16 @@ class Canvas(Value):
     def frame(self) -> Box:
         return Box(x=0, y=0, width=self.width, height=self.height)
 
+    @property
+    def has_controls(self) -> bool:
+        """Whether, as on a story, a platform's controls take its head and a deep foot."""
+        return self.shape is Shape.TALL and self.safe.bottom < 0.8 * self.height
+
+    @property
+    def clear(self) -> Box:
+        """What those controls leave in view."""
+        return self.frame.but(y=self.safe.y, height=self.safe.height) if self.has_controls else self.frame
+
 
 class Format(Value):
     key: str

@@ -8,7 +8,16 @@ from makeready.design.compose.groups import Group, grouped, main_of, parted
 from makeready.design.compose.lift import WHOLE, Lifted, lift
 from makeready.design.compose.own import own_layouts
 from makeready.design.compose.plans import Plan, column_plan, exact_plan, fitted_plan, list_plan, row_plan
-from makeready.design.compose.rooms import USUAL_SHARE, in_pixels, in_shares, one_side, open_side, photo_room, side_on
+from makeready.design.compose.rooms import (
+    USUAL_SHARE,
+    clearest_band,
+    in_pixels,
+    in_shares,
+    one_side,
+    open_side,
+    photo_room,
+    side_on,
+)
 from makeready.design.document.constraints import FIXED
 from makeready.design.document.document import Document, free_id
 from makeready.design.document.nodes import Alignment, AnyNode, Art, Grid, Level, Node, Piece, Stack, Tag, Text, walk
@@ -60,6 +69,8 @@ def arranged(document: Document, materials: Materials) -> Document:
         return document.but(nodes=(*loose, *(photo.but(box=WHOLE) for photo in photos)), mends=())
     has_list = any(piece.tag is Tag.LIST for piece in pieces)
     is_mapped = is_alike(lifted.aspect, document.canvas, document.pinned) and not document.plain
+    # Between a platform's controls there is half the height that a pattern reckons with.
+    is_mapped = is_mapped and (document.pinned or not document.canvas.has_controls)
     seats_partners = lifted.has(Tag.PARTNER) and any(piece.tag is Tag.PARTNER for piece in pieces) and not photos
     is_exact = is_mapped and (lifted.has(Tag.LIST) if has_list else document.pinned or seats_partners)
     if is_exact and document.pinned:
@@ -103,7 +114,8 @@ def _adapted(
     else:
         motif = None
     if has_photo or motif or (family and not family.suits_room(side, canvas.shape) and not document.pinned):
-        side = one_side(canvas, side)
+        # An offer must be read, so it cannot stand under the controls as artwork can.
+        side = Side.TOP if motif and canvas.has_controls else one_side(side)
     photo = materials.picture(document.photos[0].asset) if len(document.photos) == 1 else None
     if photo:
         side, share = photo_room(canvas, side, photo, subject_of(document.photos[0], photo))
@@ -113,6 +125,9 @@ def _adapted(
         group.pieces = [piece.but(slot=None) for piece in group.pieces]
     if has_list:
         return list_plan(groups, standards, has_photo, reads_leftwards(document))
+    if photo and canvas.has_controls:
+        share, band = clearest_band(standards, document.photos[0], photo, share)
+        return Plan(column_plan(groups, side, share, standards).groups, [band])
     if is_mapped:
         return fitted_plan(groups, side, share, standards, has_photo)
     plan = (row_plan if is_strip or side is Side.BETWEEN else column_plan)(groups, side, share, standards)

@@ -139,7 +139,7 @@ def list_plan(groups: list[Group], standards: Standards, has_photo: bool, leftwa
     (main,), canvas, frame = merged(groups, groups), standards.canvas, standards.margins
     main.level = Level.TOP
     if proportions(canvas) <= 1.25:
-        side = Side.TOP if canvas.safe.bottom > 0.8 * canvas.height else Side.BOTTOM
+        side = Side.BOTTOM if canvas.has_controls else Side.TOP
         main.box = text_room(standards, side, 0.3 if has_photo else _LIST_BAND, False)
         return Plan([main], bands(canvas, side, main.box))
     head, rest = (

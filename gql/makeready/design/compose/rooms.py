@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 from makeready.design.compose.lift import Lifted
-from makeready.design.document.nodes import Alignment, Level
+from makeready.design.document.nodes import Alignment, Image, Level
 from makeready.design.formats import Canvas, Shape
 from makeready.design.geometry import Box, clamp, hull
+from makeready.design.layout.photos import hidden_share, spread
 from makeready.design.media import Picture
 from makeready.design.style.family import Side
 from makeready.design.style.standards import Standards
@@ -18,6 +20,11 @@ SIDEWAYS = (Side.LEFT, Side.RIGHT, Side.SIDES, Side.BETWEEN)
 _LEAST_ROOM, _LEAST_FLAT_ROOM = 0.5, 0.8
 """Of the margins, for the words, however much the artwork asks for."""
 _LEAST_PHOTO_SHARE, _PHOTO_SHARE, _MOST_PHOTO_SHARE = 0.32, 0.46, 0.56
+_DEEPER = ((0.53, 0.06), (0.59, 0.16))
+"""Larger shares for a photo, each with how much of the subject must come into view to be worth the smaller type."""
+_LIFTS = ((0.0, 0.0), (1.0, 0.12), (1.8, 0.2))
+"""The same for ending it above the canvas's foot, by so many times the margin at the head."""
+_FACE_WEIGHT = 3.0
 _BESIDE = {Alignment.LEFT: Side.RIGHT, Alignment.CENTER: Side.SIDES, Alignment.RIGHT: Side.LEFT}
 
 
@@ -52,6 +59,9 @@ def side_on(canvas: Canvas, side: Side, align: Alignment, level: Level) -> Side:
     if aspect > 1.25:
         stays = is_sideways and (side is not Side.BETWEEN or aspect > 2.6)
         return side if stays or (aspect <= 1.6 and side in (Side.TOP, Side.BOTTOM)) else _BESIDE[align]
+    if canvas.has_controls:
+        # Only a picture can fill the foot, and a second one above the text would take half of the text's room.
+        return Side.BOTTOM
     if is_sideways and (aspect < 0.85 or side in (Side.SIDES, Side.BETWEEN)):
         if side is Side.SIDES and level is Level.MIDDLE:
             return Side.ENDS
@@ -59,10 +69,10 @@ def side_on(canvas: Canvas, side: Side, align: Alignment, level: Level) -> Side:
     return side
 
 
-def one_side(canvas: Canvas, side: Side) -> Side:
+def one_side(side: Side) -> Side:
     """For a photo, or for artwork that cannot be shared between two."""
     if side is Side.ENDS:
-        return Side.TOP if canvas.safe.bottom > 0.8 * canvas.height else Side.BOTTOM
+        return Side.TOP
     return Side.RIGHT if side in (Side.SIDES, Side.BETWEEN) else side
 
 
@@ -70,8 +80,6 @@ def photo_room(canvas: Canvas, side: Side, photo: Picture, subject: Box | None) 
     """The side and the share of the canvas in which the photo is cropped least, with its subject whole."""
     aspect, (wide, tall) = canvas.width / canvas.height, (subject.width, subject.height) if subject else (0.65, 0.65)
     narrowest, flattest = photo.aspect * max(wide, 0.01), photo.aspect / max(tall, 0.01)
-    # Where the platform covers the foot of the canvas, only a picture can stand there.
-    side = Side.BOTTOM if side is Side.TOP and canvas.safe.bottom < 0.8 * canvas.height else side
     other = Side.TOP if side in SIDEWAYS else Side.RIGHT
 
     def share_on(own: Side) -> tuple[float, float]:
@@ -84,6 +92,18 @@ def photo_room(canvas: Canvas, side: Side, photo: Picture, subject: Box | None) 
 
     best = other if canvas.shape is Shape.SQUARE and share_on(other)[1] < share_on(side)[1] else side
     return best, share_on(best)[0]
+
+
+def clearest_band(standards: Standards, image: Image, photo: Picture, share: float) -> tuple[float, Box]:
+    """The share and the box, under the text, in which a platform's controls hide least of the photo's subject."""
+    canvas, weight = standards.canvas, _FACE_WEIGHT if photo.faces else 1.0
+    options = []
+    for (depth, text_loss), (lift, photo_loss) in product(((share, 0.0), *_DEEPER), _LIFTS):
+        top = text_room(standards, Side.BOTTOM, depth, True).bottom
+        band = Box.between(0, top, canvas.width, canvas.height - lift * canvas.safe.y)
+        hidden = hidden_share(spread(image, photo, band, (), standards), canvas)
+        options.append((weight * hidden + text_loss + photo_loss, depth, band))
+    return min(options, key=lambda option: option[0])[1:]
 
 
 def art_length(canvas: Canvas, side: Side, share: float) -> float:

@@ -4,12 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from makeready.design.document.nodes import Image, Tag
+from makeready.design.formats import Canvas
 from makeready.design.geometry import Box, clamp, open_rectangles
 from makeready.design.media import Picture
 from makeready.design.style.standards import Standards
 
 SUBJECT_SHARE = 0.25
 """How long a lone photo's subject is at least, as a share of the canvas's short side."""
+_ZOOMS, _ZOOM_COST = (1.0, 1.12, 1.25, 1.4, 1.6), 0.2
+"""A closer crop can move a subject from under the controls. It has to uncover so much for each unit of zoom."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,26 @@ def is_cutout(image: Image, photo: Picture) -> bool:
     return not photo.opaque and image.tag is Tag.PHOTO
 
 
+def hidden_share(own: Spread, canvas: Canvas) -> float:
+    """How much of the subject is cropped off, or lies under a platform's controls."""
+    if not (own.subject and own.subject.area):
+        return 0.0
+    return 1 - own.subject.clipped(own.seen).clipped(canvas.clear).area / own.subject.area
+
+
 def spread(image: Image, photo: Picture, box: Box, marks: Collection[Box], standards: Standards) -> Spread:
     """It covers its box with the subject where no text is. An inset shows the whole subject, and stays sharp."""
+    canvas = standards.canvas
+    options = {
+        zoom: _spread(image, photo, box, marks, standards, zoom)
+        for zoom in _ZOOMS[: None if canvas.has_controls else 1]
+    }
+    return options[min(options, key=lambda zoom: hidden_share(options[zoom], canvas) + _ZOOM_COST * zoom)]
+
+
+def _spread(
+    image: Image, photo: Picture, box: Box, marks: Collection[Box], standards: Standards, zoom: float
+) -> Spread:
     box, subject = box.clipped(standards.canvas.frame), subject_of(image, photo)
     must = subject or Box(x=photo.focus[0], y=photo.focus[1], width=0, height=0)
     wide, tall = max(must.width, 0.01) * photo.width, max(must.height, 0.01) * photo.height
@@ -47,7 +68,7 @@ def spread(image: Image, photo: Picture, box: Box, marks: Collection[Box], stand
     def covering(room: Box) -> float:
         fills = max(room.width / photo.width, room.height / photo.height)
         least = 1.04 * SUBJECT_SHARE * standards.canvas.frame.short / max(wide, tall) if subject else 0
-        closer = min(holding(calm), holding(room) if image.crop else least, standards.most_enlarged)
+        closer = min(holding(calm), holding(room) if image.crop else max(least, zoom * fills), standards.most_enlarged)
         return max(fills, closer)
 
     calm = max(open_rectangles(box, on_it), key=lambda room: min(holding(room), room.short), default=box)
@@ -59,7 +80,8 @@ def spread(image: Image, photo: Picture, box: Box, marks: Collection[Box], stand
         scale = scale if is_cutout(image, photo) else min(scale, covering(box))
     width, height = max(photo.width * scale, 0.01), max(photo.height * scale, 0.01)
     # A face looks best a little above the middle.
-    aim = calm.at(0.5, 0.42 if photo.faces and not image.crop else 0.5)
+    in_view = calm.clipped(standards.canvas.clear)
+    aim = (in_view if in_view.area else calm).at(0.5, 0.42 if photo.faces and not image.crop else 0.5)
     x = _start(aim[0], must.x, must.width, width, box.x, box.width, is_cutout(image, photo))
     y = _start(aim[1], must.y, must.height, height, box.y, box.height, is_cutout(image, photo))
     if (
