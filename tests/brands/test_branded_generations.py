@@ -96,6 +96,30 @@ async def test_the_default_kit_binds_one_who_cannot_read_it_and_a_resize_keeps_i
     assert (await user(LOG, id=resized["generation"]["id"]))["brandKit"] == {"id": kit}
 
 
+async def test_a_kits_logo_that_was_removed_or_replaced_stays_away(user):
+    own, other = [(await upload(user, "LOGO", LOGO.replace(b"#c33", ink)))["id"] for ink in (b"#c33", b"#036")]
+    made = await generate(user, brandKitId=await make_kit(user, logoId=own), **SMALL)
+
+    async def revised(design, **changes):
+        queued = await attempt(user, "generationRevise", "generation { id }", id=design["id"], **changes)
+        revision = await result(user, queued["generation"]["id"])
+        assert "Could not" not in revision["iterations"][0]["action"]
+        return revision
+
+    def logos(design):
+        return design["svg"].count('data-kind="logo"')
+
+    for changes, left in (
+        ({"operations": [{"setPicture": {"node": "logo", "assetId": other}}]}, 1),
+        ({"logoId": None}, 0),
+        ({"operations": [{"remove": {"node": "logo"}}]}, 0),
+    ):
+        first = await revised(made, **changes)
+        second = await revised(first, copy={"headline": "Late set"})
+        assert (logos(first), logos(second)) == (left, left), changes
+    assert logos(await revised(second, logoId=own)) == 1
+
+
 async def test_an_old_design_is_checked_against_todays_rules_and_revised_into_them(user):
     made = await generate(user, copy={"headline": "Cheap seats"}, family="swiss", **SMALL)
     kit = await make_kit(user)

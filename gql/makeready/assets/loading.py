@@ -21,6 +21,8 @@ class AssetChoice(Value):
     """The uploads that a design uses."""
 
     logo_id: UUID | None = None
+    logo_removed: bool = False
+    """The caller took the logo off, so a kit's does not take its place."""
     photo_id: UUID | None = None
     font_ids: tuple[UUID, ...] = ()
     partner_logo_ids: tuple[UUID, ...] = ()

@@ -14,7 +14,7 @@ from makeready.design.document.colors import Theme
 from makeready.design.document.content import code_piece, image_piece, list_piece, text_piece
 from makeready.design.document.document import Document
 from makeready.design.document.nodes import Piece, Stack, Tag
-from makeready.design.document.operations import Add, Operation, Reformat, Remove, Restyle
+from makeready.design.document.operations import Add, Operation, Reformat, Remove, Restyle, SetPicture
 from makeready.design.formats import Canvas
 from makeready.design.materials import LOGO, PHOTO, Materials
 from makeready.design.pattern import Layout, Reference
@@ -52,7 +52,7 @@ def draft(intent: Intent, references: Sequence[Reference], materials: Materials,
 
 def revise(document: Document, operations: Sequence[Operation], materials: Materials) -> Draft:
     """The first draft of a revision or a resize. A logo or a photo that is new in the materials, or gone, follows."""
-    edited = edit(document, [*_for_uploads(document, materials), *operations], materials)
+    edited = edit(document, _with_uploads(document, operations, materials), materials)
     edited.document = edited.document.but(refused=tuple(edited.refused))
     edited = settled(edited, materials)
     edited.document = relocked(edited.document, materials)
@@ -72,13 +72,17 @@ def variation(document: Document, intent: Intent, references: Sequence[Reference
     return [restyle] if layout == document.pattern else [restyle, Reformat(pattern=layout)]
 
 
-def _for_uploads(document: Document, materials: Materials) -> Iterator[Operation]:
+def _with_uploads(document: Document, operations: Sequence[Operation], materials: Materials) -> list[Operation]:
+    """What a new or a missing upload takes comes first, and is the caller's own operation if they gave one."""
+    first: list[Operation] = []
     for asset, tag in ((LOGO, Tag.LOGO), (PHOTO, Tag.PHOTO)):
-        shown = [piece for piece in document.tagged(tag) if getattr(piece, "asset", None) == asset]
+        shown = [piece.id for piece in document.tagged(tag) if getattr(piece, "asset", None) == asset]
         if materials.picture(asset) is None:
-            yield from (Remove(node=piece.id) for piece in shown)
+            given = {one.node: one for one in operations if isinstance(one, Remove | SetPicture)}
+            first += [given.get(name, Remove(node=name)) for name in shown]
         elif not shown:
-            yield Add(tag=tag, content=asset)
+            first.append(Add(tag=tag, content=asset))
+    return [*first, *(one for one in operations if one not in first)]
 
 
 def _pieces(intent: Intent, materials: Materials) -> Iterator[Piece]:

@@ -98,15 +98,18 @@ def derived(
 def _with_pictures(assets: AssetChoice, document: Document, operations: Sequence[op.Operation]) -> AssetChoice:
     """With just the further pictures that the design will show."""
     named = list(_pictures(document, operations))
-    own = {
-        name: None for name, asset in (("logo_id", LOGO), ("photo_id", PHOTO)) if _is_removed(asset, document, named)
-    }
+    if _is_removed(PHOTO, document, named):
+        assets = assets.but(photo_id=None)
+    if _is_removed(LOGO, document, named):
+        assets = assets.but(logo_id=None, logo_removed=True)
+    elif any(isinstance(one, op.Add) and (one.tag, one.content) == (Tag.LOGO, LOGO) for one in operations):
+        assets = assets.but(logo_removed=False)
 
     def ids(*tags: Tag) -> tuple[UUID, ...]:
         return tuple(dict.fromkeys(UUID(asset) for tag, asset in named if tag in tags and asset not in (LOGO, PHOTO)))
 
     further = {"partner_logo_ids": ids(Tag.LOGO, Tag.PARTNER), "photo_ids": ids(Tag.PHOTO)}
-    return assets.but(**own, **further, item_photo_ids=ids(Tag.ITEM_PHOTO))
+    return assets.but(**further, item_photo_ids=ids(Tag.ITEM_PHOTO))
 
 
 def _is_removed(asset: str, document: Document, named: Sequence[tuple[Tag, str]]) -> bool:

@@ -26,11 +26,12 @@ async def load_materials(
             brand = (await find_brands(connection, [kit_id], design_id)).get(kit_id)
         if brand is None or brand.kit["workspace_id"] != workspace_id:
             raise no_kit(kit_id, "brand_kit_id")
-        if brand.logo_fault and not chosen.logo:
+        takes_logo = not (chosen.logo or request.assets.logo_removed)
+        if brand.logo_fault and takes_logo:
             raise ConflictError(brand.logo_fault)
         rules = await brand.for_engine(chosen.families)
         chosen = replace(chosen, fonts=chosen.fonts + brand.fonts)
-        if not chosen.logo:
+        if takes_logo:
             chosen = replace(chosen, logo=brand.logo or brand.logo_on_dark, logo_on_dark=brand.logo_on_dark)
     assets = await load_assets(blobs, chosen)
     return Materials(**vars(assets), rules=rules)

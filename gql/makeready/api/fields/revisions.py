@@ -125,6 +125,8 @@ class GenerationReviseInput(IdInput):
             for name, given in (("logo_id", self.logo_id), ("photo_id", self.photo_id))
             if given is not strawberry.UNSET
         }
+        if "logo_id" in changes:
+            changes["logo_removed"] = changes["logo_id"] is None
         if self.font_ids is not None:
             changes["font_ids"] = tuple(from_id(font, "font_ids", place) for place, font in enumerate(self.font_ids))
         return before.but(**changes)
