@@ -137,7 +137,7 @@ async def test_what_a_row_gives_is_never_left_out(planner, badge):
             "column 'Firm'. These names would: eyebrow, headline",
         ),
         ({"file": as_file(b"Guest,Firm\na,b")}, "INVALID", "columns 'Guest', 'Firm'"),
-        ({"table": table(["cta", "Button"], ["a", "b"])}, "INVALID", "both fill cta"),
+        ({"table": table(["cta", "Button"], ["a", "b"])}, "INVALID", "both fill the button"),
         ({"table": table(["name"], ["a"])}, "INVALID", "No column fills the design"),
         ({"file": as_file(b"headline\n" + b"a\n" * 10_001)}, "INVALID", "at most 10,000 rows"),
         ({"table": table(["headline"], ["a"]), "bleed": 3}, "INVALID", "Only a PDF"),

@@ -1,4 +1,5 @@
 import pickle
+import re
 from dataclasses import replace
 
 import pytest
@@ -101,8 +102,9 @@ def test_the_callers_relations_are_solved_exactly(document):
 def test_contradictory_relations_are_named_weakened_and_listed(document):
     clash = [relation("anchor", "cta", "canvas", "left", share) for share in (0.1, 0.3)]
     document, _, steps = mended(document, Check.UNSATISFIABLE, op.Constrain(add=clash))
-    assert "anchor(cta, canvas, left)" in steps[1][0].action
-    assert "anchor(cta, canvas, left)" in document.omissions[0].text
+    for told in (steps[0][1].violations[0].message, steps[1][0].action, document.omissions[0].text):
+        assert re.search("that the button has its left edge [13]0% of the way across the canvas", told)
+        assert "cta" not in told
 
 
 @pytest.mark.parametrize(("gap", "check"), [(-0.5, Check.COLLISION), (0.06, Check.CROWDING)])

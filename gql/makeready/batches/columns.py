@@ -63,7 +63,8 @@ def checked_targets(targets: Mapping[str, str | None], document: Document, field
     seen: dict[str, str] = {}
     for column, target in targets.items():
         if target and seen.setdefault(target, column) != column:
-            raise InvalidError(f"The columns {seen[target]!r} and {column!r} both fill {target}. Keep one.", (field,))
+            part = f"the {Tag(target).noun}" if target in set(Tag) else target
+            raise InvalidError(f"The columns {seen[target]!r} and {column!r} both fill {part}. Keep one.", (field,))
     if not any(_fills_design(target, document) for target in seen):
         raise InvalidError(f"No column fills the design. Name one of: {', '.join(fillable(document)[:40])}.", (field,))
     return {column: target or IGNORED for column, target in targets.items()}

@@ -76,9 +76,11 @@ class Decision(BaseModel):
             operations.append(op.Restyle(family=self.family and self.family.value, tone=self.tone, hints=hints))
         operations += [op.Align(alignment=self.alignment)] if self.alignment else []
         operations += [op.Scale(node="headline", factor=self.headline_scale)] if self.headline_scale else []
-        return Revision(
-            tuple(operations), ", ".join(f"{name.replace('_', ' ')} “{value}”" for name, value in changed.items())
-        )
+        return Revision(tuple(operations), ", ".join(f"{_noun(name)} “{value}”" for name, value in changed.items()))
+
+
+def _noun(field: str) -> str:
+    return Tag(field).noun if field in set(Tag) else field.replace("_", " ").replace("color", "colour")
 
 
 def _turns(instructions: str, **material: object) -> list[Turn]:

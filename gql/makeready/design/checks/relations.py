@@ -16,7 +16,8 @@ def _broken(seen: Inspection) -> list[tuple[Relation, float]]:
 def _find(seen: Inspection) -> Iterator[Violation]:
     for relation, error in _broken(seen):
         is_asked = relation in seen.document.constraints
-        what = f"The required relation {relation}" if is_asked else f"The lock on the {seen.noun(relation.subject)}"
+        asked = f"The requirement that {relation.worded(seen.document.noun)}"
+        what = asked if is_asked else f"The lock on the {seen.document.noun(relation.subject)}"
         message = f"{what} contradicts others, and is off by {error:g} px."
         yield seen.violation(Check.UNSATISFIABLE, relation.subject, message, error, 0)
 
@@ -29,8 +30,8 @@ def _weaken(seen: Inspection, violations: Sequence[Violation]) -> Iterator[Remed
     for chosen in ([relation for relation in broken if relation in constraints], near):
         if chosen:
             weak = tuple(relation.but(strength=Strength.WEAK) for relation in chosen)
-            names = listed([str(relation) for relation in chosen[:4]])
-            yield Remedy([Constrain(remove=tuple(chosen), add=weak)], f"weakened {names}, which could not hold")
+            names = listed([f"that {relation.worded(seen.document.noun)}" for relation in chosen[:4]])
+            yield Remedy([Constrain(remove=tuple(chosen), add=weak)], f"no longer required {names}")
 
 
 INSPECTOR = Inspector((Check.UNSATISFIABLE,), _find, _weaken)

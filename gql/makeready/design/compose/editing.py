@@ -330,13 +330,13 @@ class _Editor:
         if self.repairing and constrain.add and not constrain.remove:
             return document.but(
                 mends=tuple(dict.fromkeys((*document.mends, *constrain.add)))
-            ), f"added the relation {constrain.add[0]}"
+            ), f"saw to it that {constrain.add[0].worded(document.noun)}"
         kept = (relation for relation in document.constraints if relation not in constrain.remove)
         after = document.but(constraints=tuple(dict.fromkeys((*kept, *constrain.add))), mends=())
         if self.repairing:
-            reason = "It contradicts other required relations or locks, so it was weakened."
+            reason = "It contradicts other requirements or locks, so it was weakened."
             lost = (
-                Omission(text=f"The required relation {r}", reason=reason)
+                Omission(text=f"The requirement that {r.worded(document.noun)}", reason=reason)
                 for r in constrain.remove
                 if r.strength is Strength.REQUIRED
             )

@@ -1,6 +1,6 @@
 """Relations between rectangles. The tree compiles to them, and callers add their own."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from enum import StrEnum
 
 from pydantic import Field
@@ -57,6 +57,9 @@ _ATTRIBUTES = {
     RelationKind.RATIO: (Attribute.WIDTH, Attribute.HEIGHT, Attribute.SIZE),
     RelationKind.PLACE: (Attribute.WIDTH, Attribute.HEIGHT),
 }
+_FIXED_NOUNS = {CANVAS: "canvas", SAFE: "safe zone", MARGINS: "margins"}
+_LINES: dict[Attribute | None, str] = {Attribute.CENTER: "centre", **{side: f"{side} edge" for side in _SIDES}}
+_BEYOND: dict[Attribute | None, str] = dict(zip(_SIDES, ("left of", "right of", "above", "below"), strict=True))
 
 
 class Strength(StrEnum):
@@ -77,7 +80,24 @@ class Relation(Value):
     strength: Strength = Strength.STRONG
 
     def __str__(self) -> str:
+        """As a caller spelt it, for a fault in the spelling."""
         return f"{self.kind}({self.subject}, {self.target}{f', {self.attribute}' if self.attribute else ''})"
+
+    def worded(self, noun: Callable[[str], str]) -> str:
+        """What it asks for, as a clause. `noun` gives what people call a node."""
+        subject, target = (f"the {_FIXED_NOUNS.get(name) or noun(name)}" for name in (self.subject, self.target))
+        line = _LINES.get(self.attribute) or self.attribute
+        way = "across" if self.attribute in (*ACROSS, Attribute.WIDTH) else "down"
+        apart = f"{self.value:g} text sizes {_BEYOND.get(self.attribute)} {subject}"
+        return {
+            RelationKind.ALIGN: f"{subject} and {target} share their {line}",
+            RelationKind.ORDER: f"{target} is at least {apart}",
+            RelationKind.GAP: f"{target} is {apart}",
+            RelationKind.CONTAIN: f"{subject} is inside {target}",
+            RelationKind.RATIO: f"{subject} has {self.value:g} times the {line} of {target}",
+            RelationKind.ANCHOR: f"{subject} has its {line} {self.value:.0%} of the way {way} {target}",
+            RelationKind.PLACE: f"{subject} is {self.value:.0%} of the way {way} {target}",
+        }[self.kind]
 
     @property
     def axis(self) -> int | None:

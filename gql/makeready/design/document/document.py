@@ -97,6 +97,9 @@ class Document(Value):
         node = self.by_id.get(node_id or "")
         return node if isinstance(node, Piece) else None
 
+    def noun(self, node_id: str) -> str:
+        return node.noun if (node := self.by_id.get(node_id)) else "removed part"
+
     def free_id(self, stem: str) -> str:
         return free_id(stem, (*FIXED, *self.by_id))
 
