@@ -24,7 +24,7 @@ async def _used(site: Site) -> dict[str, float]:
     ((size, log),) = await site.sql(f"SELECT ({_TABLES})::float, (pg_current_wal_lsn() - '0/0')::float")
     backends = [psutil.Process(pid) for pid in (await site.process_ids())[1:]]
     return {
-        "Child processes, CPU seconds": seconds(site.server.children()),
+        "Child processes, CPU seconds": seconds(site.server.children(recursive=True)),
         "The API and worker process, CPU seconds": seconds([site.server]),
         "Postgres, CPU seconds": seconds(backends),
         "Tables and indexes, MB": size / 1e6,

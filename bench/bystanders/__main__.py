@@ -68,7 +68,7 @@ async def _drain(site: Site, loud: User) -> None:
     while True:
         for table in ("jobs", "pattern_backlog", "passage_backlog", "message_backlog"):
             await site.sql(f"DELETE FROM makeready_private.{table} WHERE workspace_id = $1", loud.workspace_id)
-        family = [site.server, *site.server.children()]
+        family = [site.server, *site.server.children(recursive=True)]
         before = sum(sum(one.cpu_times()[:2]) for one in family if one.is_running())
         await asyncio.sleep(1)
         if sum(sum(one.cpu_times()[:2]) for one in family if one.is_running()) - before < 0.1:

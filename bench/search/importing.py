@@ -34,7 +34,7 @@ class Cost:
 def cpu_seconds(root: psutil.Process) -> float:
     """Of a process and its children, living or not."""
     total = 0.0
-    for process in (root, *root.children()):
+    for process in (root, *root.children(recursive=True)):
         try:
             times = process.cpu_times()
         except psutil.NoSuchProcess:

@@ -10,6 +10,8 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from multiprocessing import forkserver
+from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
@@ -21,7 +23,20 @@ from makeready.settings import Settings
 P = ParamSpec("P")
 T = TypeVar("T")
 
+PRELOADED = ["makeready.preloaded"]
+
 _LONG_WORK_NICENESS = 10
+_FORKS = sys.platform == "linux"
+"""Children are copies of one idle process, the fork server. The libraries of macOS do not survive a fork."""
+
+
+def preload() -> None:
+    """Has the fork server load the design engine now, so that children start at once and share its memory."""
+    if _FORKS:
+        # Without the second, a file in the current folder could stand in for a module.
+        os.environ.update(OPENBLAS_NUM_THREADS="1", PYTHONSAFEPATH="1")
+        forkserver.set_forkserver_preload(PRELOADED)
+        forkserver.ensure_running()
 
 
 def _prepare_child(megabytes: int, niceness: int) -> None:
@@ -29,7 +44,8 @@ def _prepare_child(megabytes: int, niceness: int) -> None:
     # numpy would otherwise reserve buffers for a thread on every core, all counted against the limit.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+        inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (inherited + (megabytes << 20),) * 2)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
@@ -46,12 +62,14 @@ class _Child:
         self._settings = settings
         self._niceness = niceness
         self._pool: ProcessPool | None = None
+        self._changing = threading.Lock()
 
     async def run(self, task: Callable[[], T]) -> T:
         seconds, megabytes = self._settings.process_seconds, self._settings.process_megabytes
 
-        def attempt() -> asyncio.Future[T]:
-            return asyncio.wrap_future(self._working_pool().schedule(task, timeout=seconds))
+        async def attempt() -> T:
+            pool = self._working_pool() or await asyncio.to_thread(self._start)
+            return await asyncio.wrap_future(pool.schedule(task, timeout=seconds))
 
         try:
             # It may have been killed from outside, through no fault of this work.
@@ -67,22 +85,35 @@ class _Child:
         except BrokenProcessPool as error:
             raise UnavailableError("The child processes keep stopping. Try again shortly.") from error
 
-    def _working_pool(self) -> ProcessPool:
+    def _working_pool(self) -> ProcessPool | None:
         # Pebble gives up on a pool, for good, when its process dies while idle.
-        if self._pool is None or not self._pool.active:
+        return pool if (pool := self._pool) and pool.active else None
+
+    def _start(self) -> ProcessPool:
+        """Blocks for as long as the fork server is still loading."""
+        with self._changing:
+            if pool := self._working_pool():
+                return pool
             if self._pool:
                 threading.Thread(target=_dismiss, args=(self._pool,)).start()
-            self._pool = ProcessPool(
+            pool = ProcessPool(
                 1,
                 initializer=_prepare_child,
                 initargs=(self._settings.process_megabytes, self._niceness),
-                context=multiprocessing.get_context("spawn"),
+                context=multiprocessing.get_context("forkserver" if _FORKS else "spawn"),
             )
-        return self._pool
+            if not pool.active:  # Asking is what starts it.
+                raise BrokenProcessPool
+            self._pool = pool
+            return pool
+
+    def _stop(self) -> None:
+        with self._changing:
+            if self._pool:
+                _dismiss(self._pool)
 
     async def close(self) -> None:
-        if self._pool:
-            await asyncio.to_thread(_dismiss, self._pool)
+        await asyncio.to_thread(self._stop)
 
 
 class _Lane:

@@ -74,7 +74,7 @@ class Settings(BaseSettings):
     process_seconds: Seconds = 120
     """The longest that one task in a child process may run."""
     process_megabytes: int = Field(default=2048, ge=512, le=_MANY)
-    """The most memory that a child process may use (enforced on Linux)."""
+    """The most memory that a child process may use, beyond what it starts with (enforced on Linux)."""
     job_lease_seconds: Seconds = 20
     """How long a worker may be silent before another takes over its job."""
     stalled_transaction_seconds: Seconds = 20

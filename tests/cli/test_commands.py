@@ -58,7 +58,7 @@ def test_generate_and_batch_show_their_steps_and_leave_nothing_running(data_dir,
 
 def test_serve_survives_a_kill_shares_its_database_and_stops_cleanly(serve, data_dir, tmp_path):
     killed, _ = serve()
-    children = psutil.Process(killed.pid).children()
+    children = psutil.Process(killed.pid).children(recursive=True)
     killed.kill()
     process, url = serve()
 

@@ -1,7 +1,11 @@
 """The `makeready` command."""
 
+import gc
+
 
 def main() -> None:
+    # Imports make much that lasts and little garbage, so collecting meanwhile only slows the start.
+    gc.disable()
     # Imported here because every child process imports this module again, and needs none of the commands.
     from makeready.cli import (
         batch,
@@ -19,6 +23,8 @@ def main() -> None:
     )
     from makeready.cli.running import new_group
 
+    gc.freeze()
+    gc.enable()
     app = new_group("Makeready turns a brief into a verified design, and streams each refinement over GraphQL.")
     app.callback()(lambda: None)
     app.command()(serve.serve)

@@ -24,6 +24,7 @@ from makeready.generations.references import read_found
 from makeready.generations.removal import cancel_generation
 from makeready.generations.request import Request
 from makeready.generations.submission import Placement, submit
+from makeready.isolation import preload
 from makeready.language import checked_brief
 from makeready.services import Services, open_services
 from makeready.settings import load_settings
@@ -78,6 +79,7 @@ async def _generate(brief: Brief, output: Path, data_dir: Path | None) -> bool:
         raise InvalidError(f"Cannot tell what to write to {output}. Name an .svg, .png, .jpg or .pdf file.")
     if output.is_dir() or not output.parent.is_dir():
         raise InvalidError(f"Cannot write {output}: it must be a file in a folder that exists.")
+    preload()
     async with open_services(load_settings(data_dir=data_dir, processes=1)) as services:
         user_id = await command_line_user(services.database)
         generation = await _follow(services, user_id, request)

@@ -12,6 +12,7 @@ import typer
 from makeready.access.accounts import command_line_user
 from makeready.cli.running import DataDir, run
 from makeready.errors import InvalidError
+from makeready.isolation import preload
 from makeready.services import open_services
 from makeready.settings import load_settings
 from makeready.worker import running_worker
@@ -46,6 +47,7 @@ async def _start_own(stack: AsyncExitStack, data_dir: Path | None) -> tuple[str,
     """An API and a worker on loopback, and tokens for the account that `makeready generate` works as."""
     from makeready.api.server import bind, serving
 
+    preload()
     listening = stack.enter_context(bind("127.0.0.1", 0))
     services = await stack.enter_async_context(open_services(load_settings(data_dir=data_dir, public_url=None)))
     await stack.enter_async_context(running_worker(services))

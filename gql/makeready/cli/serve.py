@@ -12,6 +12,7 @@ import typer
 from makeready.background import in_background
 from makeready.cli.output import console
 from makeready.cli.running import DataDir, run, until_stopped
+from makeready.isolation import preload
 from makeready.logs import service_logging
 from makeready.monitoring import serving_metrics
 from makeready.services import Services, open_services
@@ -38,6 +39,8 @@ def worker(data_dir: DataDir = None) -> None:
 
 @asynccontextmanager
 async def _service(settings: Settings, *, worker: bool) -> AsyncIterator[Services]:
+    if worker:
+        preload()
     async with AsyncExitStack() as stack:
         stack.enter_context(service_logging(settings))
         services = await stack.enter_async_context(open_services(settings))

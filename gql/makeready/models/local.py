@@ -25,6 +25,7 @@ DIMENSIONS = 384
 WINDOW = 256
 """How many tokens the model reads, as `count_tokens` counts them. The rest of a longer text is ignored."""
 
+_TOKENIZER, _GRAPH = "tokenizer.json", "onnx/model_quantized.onnx"
 _PIECES_A_WORD = 5
 _UNKNOWN_PIECE = 100
 _LARGEST_WEIGHT = 64
@@ -91,7 +92,7 @@ def encodable(text: str) -> str:
 
 @cache
 def _tokenizer() -> CompiledTokenizer:
-    return Tokenizer.from_file(model_file(MODEL, REVISION, "tokenizer.json")).compile()
+    return Tokenizer.from_file(model_file(MODEL, REVISION, _TOKENIZER)).compile()
 
 
 @cache
@@ -100,7 +101,13 @@ def _session(adapter: Path | None) -> "InferenceSession":
 
 
 def graph_file() -> str:
-    return model_file(MODEL, REVISION, "onnx/model_quantized.onnx")
+    return model_file(MODEL, REVISION, _GRAPH)
+
+
+def is_downloaded() -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return all(isinstance(try_to_load_from_cache(MODEL, name, revision=REVISION), str) for name in (_TOKENIZER, _GRAPH))
 
 
 def _adapted(adapter: Path) -> bytes:
