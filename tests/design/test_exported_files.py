@@ -3,14 +3,21 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+import resvg_py
 from lxml import etree
 from PIL import Image, ImageFilter
 from playwright.async_api import async_playwright
 
+from makeready.design import designer
+from makeready.design.brief import Brief
+from makeready.design.checks.verify import prove
+from makeready.design.materials import Materials
 from makeready.design.render.live_text import with_live_text
 from makeready.design.render.raster import rasterize
 from makeready.design.typeset import Fonts, TextStyle, set_text
 from makeready.errors import InvalidError
+from makeready.language import read_brief
+from makeready.models.local import embed
 from tests.design.sample_files import brand_font, image_file
 from tests.support.programs import need_program
 
@@ -34,6 +41,15 @@ def test_a_raster_has_the_scaled_size_and_is_painted_to_its_edges(kind, scale, s
     image = Image.open(BytesIO(rasterize(design("Sale"), kind, scale)))
     assert (image.format, image.size) == (kind, size)
     assert image.getpixel((size[0] - 1, size[1] - 1)) == pytest.approx((255, 238, 221), abs=2)
+
+
+def test_a_png_is_what_the_whole_svg_draws():
+    intent = read_brief(Brief(prompt="Jazz night", width=300, height=250), embed)
+    svg = prove(designer.draft(intent, (), Materials()).document, Materials()).svg
+    whole = Image.open(BytesIO(resvg_py.svg_to_bytes(svg_string=svg, background="#ffffff"))).convert("RGB")
+    difference = abs(np.asarray(Image.open(BytesIO(rasterize(svg, "PNG"))), int) - np.asarray(whole))
+    # A curve that leaves the picture is smoothed a little differently.
+    assert (difference.max(axis=2) > 8).mean() < 0.005
 
 
 @pytest.mark.parametrize(("kind", "budget"), [("JPEG", 60_000), ("PNG", 200_000)])

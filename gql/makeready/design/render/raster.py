@@ -62,9 +62,18 @@ def with_root_attributes(svg: str, **attributes: object) -> str:
     return root + end + rest
 
 
+def _without_frame_clip(svg: str) -> str:
+    """A picture ends at its edges anyway, and clipping the backdrop to them takes as long as drawing everything."""
+    width, height = design_size(svg)
+    frame = re.search(
+        rf'<clipPath id="(\w+)"><rect x="0" y="0" width="{width:g}" height="{height:g}"/></clipPath>', svg
+    )
+    return svg.replace(f'</defs><g clip-path="url(#{frame[1]})">', "</defs><g>", 1) if frame else svg
+
+
 def _render(svg: str, size: tuple[int, int]) -> Image.Image:
     # Stretched by the fraction of a pixel that rounding leaves, so that no edge is half covered.
-    sized = with_root_attributes(svg, width=size[0], height=size[1], preserveAspectRatio="none")
+    sized = with_root_attributes(_without_frame_clip(svg), width=size[0], height=size[1], preserveAspectRatio="none")
     png = resvg_py.svg_to_bytes(svg_string=sized, background="#ffffff", dpi=96, skip_system_fonts=True)
     return Image.open(BytesIO(png)).convert("RGB")
 
