@@ -1,3 +1,5 @@
+import gc
+import multiprocessing
 import os
 from contextlib import AsyncExitStack
 
@@ -5,6 +7,7 @@ import pytest
 from playwright.async_api import async_playwright
 
 from makeready.db.pool import open_database
+from makeready.isolation import PRELOADED
 from makeready.settings import Settings
 from tests.support.postgres import running_postgres
 from tests.support.programs import need_program
@@ -18,6 +21,14 @@ for name in list(os.environ):
 # Polling is too slow here to rescue a notification that went missing.
 TEST_SETTINGS = {"processes": 1, "poll_seconds": 600}
 
+# One fork server, started by the first test that needs a child, serves every server of the run.
+multiprocessing.set_forkserver_preload(PRELOADED)
+
+
+def pytest_collection_finish():
+    """Spares each later collection of garbage the walk through everything imported."""
+    gc.freeze()
+
 
 @pytest.fixture(scope="session")
 async def postgres():
@@ -29,7 +40,8 @@ async def postgres():
 @pytest.fixture
 async def database_url(postgres):
     """A migrated database of the test's own."""
-    return await postgres.migrated_database()
+    yield (url := await postgres.migrated_database())
+    await postgres.drop(url)
 
 
 @pytest.fixture
@@ -41,7 +53,7 @@ async def database(database_url):
 @pytest.fixture(scope="session")
 async def server(postgres):
     """The server that most tests share. Each keeps apart by having its own users."""
-    async with running_server(Settings(database_url=await postgres.migrated_database(), **TEST_SETTINGS)) as server:
+    async with running_server(Settings(database_url=await postgres.stocked_database(), **TEST_SETTINGS)) as server:
         yield server
 
 
@@ -65,7 +77,11 @@ async def start_server(postgres):
     async with AsyncExitStack() as stack:
 
         async def start(worker=True, **settings):
-            settings["database_url"] = settings.get("database_url") or await postgres.migrated_database()
+            if not settings.get("database_url"):
+                own_model = any(name.startswith("embedding_") for name in settings)
+                new_database = postgres.migrated_database if own_model else postgres.stocked_database
+                settings["database_url"] = await new_database()
+                stack.push_async_callback(postgres.drop, settings["database_url"])
             return await stack.enter_async_context(running_server(Settings(**TEST_SETTINGS | settings), worker))
 
         yield start

@@ -5,17 +5,14 @@ import os
 import socket
 import subprocess
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from playwright.async_api import expect
 
 from tests.access.calls import mutate
 from tests.support.browser import PATIENCE
 from tests.support.clients import eventually
-from tests.support.npm import installed_packages
+from tests.support.npm import SHOP, installed_packages
 from tests.support.programs import need_program
-
-SHOP = Path(__file__).parents[1] / "examples" / "ticket-shop"
 
 
 @asynccontextmanager

@@ -16,7 +16,7 @@ def cheap_hashes(monkeypatch):
 @pytest.fixture(scope="package")
 async def world(postgres):
     """On a server with no worker, so that nothing changes but what a test changes."""
-    settings = Settings(database_url=await postgres.migrated_database(), processes=1)
+    settings = Settings(database_url=await postgres.stocked_database(), processes=1)
     async with running_server(settings, worker=False) as server:
         author = await server.user()
         world = World(server, author, await server.team(author))

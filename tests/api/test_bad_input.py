@@ -45,7 +45,7 @@ _FIELDS = [
 
 @pytest.fixture(scope="module")
 async def world(postgres):
-    settings = Settings(database_url=await postgres.migrated_database(), processes=1)
+    settings = Settings(database_url=await postgres.stocked_database(), processes=1)
     async with running_server(settings, worker=False) as server:
         author = await server.user()
         world = World(server, author, await server.team(author))

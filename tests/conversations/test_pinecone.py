@@ -37,7 +37,7 @@ async def stand_in():
 
 @pytest.fixture(scope="module")
 async def server(postgres, stand_in):
-    url = await postgres.migrated_database()
+    url = await postgres.stocked_database()
     settings = Settings(database_url=url, pinecone_query_seconds=30, **TEST_SETTINGS, **stand_in.settings)
     async with running_server(settings) as server:
         yield server

@@ -19,7 +19,7 @@ PROJECT = "query($id: ID!) { project(id: $id) { title status generations { nodes
 @pytest.fixture(scope="module")
 async def server(postgres):
     """It has no worker, so each test decides when a generation runs."""
-    settings = Settings(database_url=await postgres.migrated_database(), processes=1)
+    settings = Settings(database_url=await postgres.stocked_database(), processes=1)
     async with running_server(settings, worker=False) as server:
         yield server
 

@@ -44,7 +44,7 @@ async def openai():
 @pytest.fixture(scope="module")
 async def server(postgres, openai):
     chat = {"chat_model": "a-model", "chat_base_url": openai.url}
-    async with running_server(Settings(database_url=await postgres.migrated_database(), processes=1, **chat)) as server:
+    async with running_server(Settings(database_url=await postgres.stocked_database(), processes=1, **chat)) as server:
         yield server
 
 

@@ -32,7 +32,7 @@ PAGE = """query($first: Int) { projects(first: $first) { nodes { title generatio
 @pytest.fixture(scope="module")
 async def idle(postgres):
     """A server whose worker each test starts when it is ready."""
-    settings = Settings(database_url=await postgres.migrated_database(), shutdown_seconds=0, **TEST_SETTINGS)
+    settings = Settings(database_url=await postgres.stocked_database(), shutdown_seconds=0, **TEST_SETTINGS)
     async with running_server(settings, worker=False) as server:
         yield server
 

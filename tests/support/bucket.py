@@ -23,13 +23,17 @@ def free_ports(count):
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
+async def seaweed_programs():
+    try:
+        return await install_programs(Settings().cache_dir, "seaweedfs", ["seaweedfs>=4"])
+    except SetupError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+
 @asynccontextmanager
 async def running_bucket(folder):
     """Yields the settings that lead to an empty bucket."""
-    try:
-        programs = await install_programs(Settings().cache_dir, "seaweedfs", ["seaweedfs>=4"])
-    except SetupError as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+    programs = await seaweed_programs()
     identity = {"name": "test", "credentials": [{"accessKey": "key", "secretKey": "secret"}], "actions": ["Admin"]}
     (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
     ports = dict(zip(_LISTENERS, free_ports(len(_LISTENERS)), strict=True))

@@ -6,6 +6,7 @@ from pathlib import Path
 from tests.support.programs import need_program
 
 CLIENTS = Path(__file__).parents[1] / "clients"
+SHOP = Path(__file__).parents[2] / "examples" / "ticket-shop"
 
 
 def installed_packages(project=CLIENTS):

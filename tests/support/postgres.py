@@ -15,10 +15,14 @@ from uuid import uuid4
 
 from makeready.db.embedded import EmbeddedServer, embedded_server
 from makeready.db.migrations import migrate
-from makeready.db.pool import connect
+from makeready.db.pool import connect, open_database
+from makeready.patterns.library import load_library
+from makeready.patterns.starters import starter_patterns
+from makeready.search.embeddings import open_embeddings
 from makeready.settings import Settings
 
 OWNER = "app_owner"
+_DURABILITY = ("fsync", "full_page_writes", "wal_init_zero")
 
 
 async def execute(url, *statements):
@@ -68,8 +72,23 @@ class Postgres:
         return self.server.url(name, owner)
 
     async def migrated_database(self):
-        name = await self._create(None, f"OWNER {OWNER} TEMPLATE {self.template} STRATEGY file_copy")
+        return await self._copy(self.template)
+
+    async def stocked_database(self):
+        """Migrated, and with the starter patterns that a server would otherwise embed as it starts."""
+        if (stocked := f"{self.template}_stocked") not in self.databases:
+            url, settings = await self._copy(self.template, stocked), Settings(embedding_provider="local")
+            async with open_database(url, settings) as database, open_embeddings(database, settings) as embeddings:
+                await load_library(embeddings, starter_patterns())
+        return await self._copy(stocked)
+
+    async def _copy(self, template, name=None):
+        name = await self._create(name, f"OWNER {OWNER} TEMPLATE {template} STRATEGY file_copy")
         return self.server.url(name, OWNER)
+
+    async def drop(self, url):
+        """Autovacuum goes on visiting a database that is left, and the disk on writing it."""
+        await execute(self.server.url(), f"DROP DATABASE IF EXISTS {urlsplit(url).path[1:]} WITH (FORCE)")
 
     async def _create(self, name, options):
         name = name or f"test_{uuid4().hex}"
@@ -90,7 +109,8 @@ async def running_postgres():
     folder = Path(tempfile.mkdtemp(prefix="makeready-test-"))
     try:
         async with embedded_server(folder, Settings().cache_dir) as server:
-            await execute(server.url(), "ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()")
+            await execute(server.url(), *(f"ALTER SYSTEM SET {name} = off" for name in _DURABILITY))
+            await execute(server.url(), "SELECT pg_reload_conf()")
             yield Postgres(server)
     finally:
         shutil.rmtree(folder)
