@@ -10,6 +10,7 @@ from makeready.events.log import NewEvent, append_events
 from tests.access.calls import PASSWORD, mutate, outcome, sign_in, sign_up, whoami
 from tests.access.world import World
 
+WORKSPACE_EXPORT = "query($id: ID) { workspaceExportUrl(workspaceId: $id) }"
 LATER_TABLES = """
     CREATE TABLE makeready.notebooks (
         id uuid PRIMARY KEY, workspace_id uuid NOT NULL REFERENCES makeready.workspaces ON DELETE CASCADE,
@@ -37,7 +38,11 @@ async def traces(server, *needles):
 
 
 async def exported(user):
-    response = await user.http.get((await user("{ viewer { exportUrl } }"))["exportUrl"])
+    return await unzipped(user.http, (await user("{ viewer { exportUrl } }"))["exportUrl"])
+
+
+async def unzipped(http, url):
+    response = await http.get(url)
     assert response.status_code == 200, response.text
     archive = zipfile.ZipFile(io.BytesIO(response.content))
     return {name: archive.read(name) for name in archive.namelist()}

@@ -1,7 +1,5 @@
 """Platform keys and their customers, and a workspace's export and erasure."""
 
-import io
-import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,7 +8,7 @@ from makeready.access.erasure import purge
 from makeready.access.plans import Metric
 from makeready.access.subscriptions import Terms, assign_plan, define_plan
 from tests.access.calls import mutate, outcome
-from tests.access.test_erasure import rows_of, traces
+from tests.access.test_erasure import WORKSPACE_EXPORT, rows_of, traces, unzipped
 from tests.access.world import World
 from tests.conversations.chat import add, begin
 from tests.support.generations import SMALL, generate
@@ -175,14 +173,13 @@ async def test_a_workspace_exports_whole_and_its_erasure_leaves_nothing(start_se
     author = await server.member(acme, "owner")
     world = World(server, author, acme)
     await world.populate(without=("plan",))
-    await add(key, await begin(key, workspaceId=acme), "Said through the key")
+    await add(key, shared := await begin(key, workspaceId=acme), "Said through the key")
+    await mutate(key, "conversationUpdate", id=shared, shared=True)
     await add(key, await begin(key, workspaceId=other), "Said for another")
     needles = (acme, "regatta", "through the key", world.seeds["generation"])
     held = await traces(server, *needles)
 
-    response = await server.http.get(await author("query($id: ID) { workspaceExportUrl(workspaceId: $id) }", id=acme))
-    archive = zipfile.ZipFile(io.BytesIO(response.content))
-    files = {name: archive.read(name) for name in archive.namelist()}
+    files = await unzipped(server.http, await author(WORKSPACE_EXPORT, id=acme))
     filled = {f"makeready.{name.removesuffix('.jsonl')}" for name, content in files.items() if content}
     assert {name for name in held if name.startswith("makeready.")} <= filled
     assert "Said through the key" in [row["content"] for row in rows_of(files, "messages")]

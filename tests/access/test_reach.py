@@ -1,11 +1,14 @@
 """Nobody gives or takes a reach that they lack, and a key reaches only what its permissions name."""
 
+import gzip
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from makeready.access.permissions import Permission
 from tests.access.calls import mutate, outcome
+from tests.access.test_erasure import WORKSPACE_EXPORT, unzipped
+from tests.conversations.chat import add, begin, indexed, say
 from tests.documents.operations import publish, texts
 from tests.support.assets import upload
 
@@ -55,6 +58,44 @@ async def test_every_permission_together_does_not_make_an_owner_of_one_who_is_ke
     assert (
         await outcome(mutate(deputy, "memberUpdate", workspaceId=team, userId=deputy.id, role="owner")) == "FORBIDDEN"
     )
+
+
+async def words_in(user, query, **variables):
+    files = (await unzipped(user.http, await user(query, **variables))).values()
+    return b"".join(gzip.decompress(file) if file.startswith(b"\x1f\x8b") else file for file in files).decode()
+
+
+async def test_a_workspaces_export_holds_what_its_owner_reads_and_no_private_conversation(server, user, team):
+    admin, key = await server.member(team, "admin"), await server.api_key(user, "editor", team)
+    await publish(user, team, text="The merger closes in May.", roleIds=[await new_role(user, team, "board")])
+    private, archived, shared = [await begin(admin, workspaceId=team, title=f"Title {n}") for n in range(3)]
+    await say(admin, private, "We never use crimson")
+    await add(admin, archived, "A walrus")
+    await add(admin, shared, "A heron")
+    await add(key, await begin(key, endUser="ann"), "An otter")
+    await add(user, await begin(user, workspaceId=team), "A badger")
+    await mutate(admin, "conversationUpdate", id=shared, shared=True)
+    for conversation in (archived, shared):
+        await mutate(admin, "conversationArchive", id=conversation)
+
+    held = await words_in(user, WORKSPACE_EXPORT, id=team)
+    sought = ("merger", "heron", "badger", "Title 2", "crimson", "walrus", "otter", "Title 0", "Title 1")
+    assert [word for word in sought if word in held] == ["merger", "heron", "badger", "Title 2"]
+    assert await outcome(admin(WORKSPACE_EXPORT, id=team)) == "FORBIDDEN"
+
+
+async def test_the_archive_of_a_shared_conversation_shows_nobody_a_restricted_document(server, user):
+    editor = await server.member(user.workspace_id, "editor")
+    board = await new_role(user, user.workspace_id, "board")
+    await publish(user, text="The merger closes in May.", roleIds=[board])
+    await indexed(user)
+    conversation = await begin(user, endUser="ann")
+    assert "closes in May" in (await say(user, conversation, "When does the merger close?"))["content"]
+    await mutate(user, "conversationUpdate", id=conversation, shared=True)
+    await mutate(user, "conversationArchive", id=conversation)
+    query = 'query($id: ID) { endUserExportUrl(workspaceId: $id, endUser: "ann") }'
+    seen = ["closes in May" in await words_in(one, query, id=user.workspace_id) for one in (user, editor)]
+    assert seen == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -184,6 +184,21 @@ async def test_edits_deletions_archival_and_the_end_of_an_account_reach_pinecone
     assert await server.sql(f"SELECT FROM {ledger.RECORDS} WHERE user_id = $1", user.id) == []
 
 
+async def test_an_erased_workspace_leaves_nothing_in_pinecone_and_takes_nothing_else(server, stand_in, user):
+    team = await server.team(user)
+    editor, key = await server.member(team, "editor"), await server.api_key(user, "editor", team)
+    (kept,) = await add(user, await begin(user), TRAIN)
+    for author in (user, editor, key):
+        await add(author, await begin(author, workspaceId=team), PUPPY)
+    await indexed(key)
+    await copied(server, user)
+    assert [len(held(stand_in, author)) for author in (user, editor, key)] == [2, 1, 1]
+    await mutate(user, "workspaceErase", id=team)
+    await copied(server, user)
+    assert [set(held(stand_in, author)) for author in (user, editor, key)] == [{kept}, set(), set()]
+    assert f"makeready-{key.id}" not in stand_in.namespaces
+
+
 async def test_a_message_deleted_during_its_upsert_does_not_stay_in_pinecone(server, stand_in, user):
     arrived, release = asyncio.Event(), asyncio.Event()
 

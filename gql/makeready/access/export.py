@@ -1,8 +1,11 @@
-"""A user's or a workspace's data as a ZIP: `<table>.jsonl` for each table and `files/<blob_id>` for each file."""
+"""A user's or a workspace's data as a ZIP: `<table>.jsonl` for each table and `files/<blob_id>` for each file.
+
+Every export reads as whoever asked for it, so it holds nothing that the policies would not show them.
+"""
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
 from typing import IO
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -15,50 +18,48 @@ from makeready.errors import ForbiddenError, NotFoundError
 
 _BLOBS = "makeready_private.blobs"
 _BATCH = 100
+_IS_OWNER = """EXISTS (
+    SELECT FROM makeready.members JOIN makeready.roles ON roles.id = role_id
+    WHERE members.workspace_id = {} AND actor_id = makeready.actor_id()
+        AND roles.name = 'owner' AND roles.workspace_id IS NULL)"""
+# A shared conversation's archive also has the replies that quote restricted documents, and no policy looks into a file.
+_GETS_FILES = {"makeready.conversations": f"user_id = makeready.actor_id() OR {_IS_OWNER.format('item.workspace_id')}"}
 
 
 async def export_account(database: Database, blobs: Blobs, user_id: UUID, output: IO[bytes]) -> None:
-    """Their personal workspace, and what they made in others with all that belongs to it.
-
-    It reads as the user, so it holds nothing that the policies would not show them.
-    """
+    """Their personal workspace, and what they made in others with all that belongs to it."""
     tables = await _readable_tables(database)
     async with database.as_actor(user_id) as connection:
         home = await require(connection, None, None)
-    await _write_archive(database.as_actor(user_id), blobs, tables, _theirs(tables, user_id, home), output)
+    await _write_archive(database, user_id, blobs, tables, _theirs(tables, user_id, home), output)
 
 
 async def export_workspace(
     database: Database, blobs: Blobs, actor_id: UUID, workspace_id: UUID, output: IO[bytes]
 ) -> None:
-    """All of it, whoever made each part. That is more than a policy shows anyone, so it takes an owner."""
+    """All that an owner can read of it, which leaves out the conversations that others have not shared."""
     async with database.as_actor(actor_id) as connection:
         await require_whole(connection, workspace_id)
     tables, own = await _readable_tables(database), f"workspace_id = '{workspace_id}'"
     conditions = {name: own for name, table in tables.items() if "workspace_id" in table.column_types}
     people = f"home_workspace_id = '{workspace_id}' OR id IN (SELECT actor_id FROM makeready.members WHERE {own})"
     conditions |= {WORKSPACES: f"id = '{workspace_id}'", ACTORS: people}
-    await _write_archive(database.as_owner(), blobs, tables, conditions, output)
+    await _write_archive(database, actor_id, blobs, tables, conditions, output)
 
 
 async def require_whole(connection: Connection, workspace_id: UUID | None) -> UUID:
     workspace_id = await require(connection, workspace_id, None)
-    if not await connection.fetchval(
-        "SELECT name = 'owner' AND roles.workspace_id IS NULL"
-        " FROM makeready.members JOIN makeready.roles ON id = role_id"
-        " WHERE members.workspace_id = $1 AND actor_id = makeready.actor_id()",
-        workspace_id,
-    ):
-        raise ForbiddenError("Only an owner exports a whole workspace, since it holds everyone's conversations.")
+    if not await connection.fetchval(f"SELECT {_IS_OWNER.format('$1')}", workspace_id):
+        raise ForbiddenError("Only an owner exports a whole workspace, since no other role reads every document.")
     return workspace_id
 
 
 async def export_rows(
     database: Database, blobs: Blobs, actor_id: UUID, roots: Mapping[str, str], output: IO[bytes]
 ) -> None:
-    """The rows that meet a SQL condition for their table, with all that belongs to them, read as the actor."""
+    """The rows that meet a SQL condition for their table, with all that belongs to them."""
     tables = await _readable_tables(database)
-    await _write_archive(database.as_actor(actor_id), blobs, tables, with_dependants(tables, roots), output)
+    await _write_archive(database, actor_id, blobs, tables, with_dependants(tables, roots), output)
 
 
 async def _readable_tables(database: Database) -> dict[str, Table]:
@@ -67,7 +68,8 @@ async def _readable_tables(database: Database) -> dict[str, Table]:
 
 
 async def _write_archive(
-    transaction: AbstractAsyncContextManager[Connection],
+    database: Database,
+    actor_id: UUID,
     blobs: Blobs,
     tables: Mapping[str, Table],
     conditions: Mapping[str, str],
@@ -75,7 +77,7 @@ async def _write_archive(
 ) -> None:
     files: set[UUID] = set()
     with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        async with transaction as connection:
+        async with database.as_actor(actor_id) as connection:
             await connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             for name, condition in conditions.items():
                 with archive.open(f"{name.partition('.')[2]}.jsonl", "w", force_zip64=True) as lines:
@@ -102,12 +104,13 @@ async def _write_rows(connection: Connection, table: Table, condition: str, line
     blob_columns = [key.columns[key.parent_columns.index("id")] for key in table.references if key.parent == _BLOBS]
     # Fetched in batches from a cursor, since a workspace's SVGs need not fit in memory.
     await connection.execute(
-        f"DECLARE exported NO SCROLL CURSOR FOR SELECT to_json(item)::text, ARRAY[{', '.join(blob_columns)}]::uuid[]"
+        "DECLARE exported NO SCROLL CURSOR FOR SELECT to_json(item)::text,"
+        f" CASE WHEN {_GETS_FILES.get(table.name, 'true')} THEN ARRAY[{', '.join(blob_columns)}]::uuid[] END"
         f" FROM {table.name} AS item WHERE {condition}"
     )
     files: set[UUID] = set()
     while rows := await connection.fetch(f"FETCH {_BATCH} FROM exported"):
         await asyncio.to_thread(lines.write, "".join(f"{row[0]}\n" for row in rows).encode())
-        files.update(blob_id for row in rows for blob_id in row[1] if blob_id)
+        files.update(blob_id for row in rows for blob_id in row[1] or () if blob_id)
     await connection.execute("CLOSE exported")
     return files

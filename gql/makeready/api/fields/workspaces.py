@@ -79,8 +79,8 @@ class Query:
         return connection_of(rows, page, Workspace.of)
 
     @strawberry.field(
-        description="For an owner: downloads a ZIP of all that is in a workspace, whoever made it. It works for ten"
-        " minutes, without a token."
+        description="For an owner: downloads a ZIP of all that is in a workspace, but for the conversations that"
+        " others have not shared. It works for ten minutes, without a token."
     )
     async def workspace_export_url(self, info: Info, workspace_id: WorkspaceId = None) -> str:
         async with info.context.transaction() as connection:
