@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from bench.stopwatch import Stopwatch
 from makeready.patterns.library import searchable
 from makeready.patterns.pattern import PatternInput
 from makeready.patterns.store import PATTERNS
+from makeready.search import kept_sketches
 from makeready.search.engine import ROUNDS, matching_for, steer_planner
 from makeready.search.filters import Contains
 from makeready.search.request import Meaning, Mode, Question, Request
@@ -64,13 +65,17 @@ async def plain_query(site: Site, vector: np.ndarray, contains: dict, watch: Sto
     return [row["id"] for row in rows]
 
 
-async def vector_leg(site: Site, user: User, vector: np.ndarray, contains: dict, watch: Stopwatch) -> None:
+async def vector_leg(
+    site: Site, user: User, vector: np.ndarray, contains: dict, watch: Stopwatch, *, first_use: bool = False
+) -> None:
     """The leg as a request runs it: as the user, at the first round's depth, with the survey that chooses its plan."""
     meaning = Meaning(await site.services.embeddings.active_space(), vector)
     question = Question(Request("", Mode.SEMANTIC, Contains(contains) if contains else None), meaning)
     async with site.services.database.as_actor(user.id) as connection:
         matching = matching_for(PATTERNS, await searchable(connection, None), question)
         await steer_planner(connection)
+        if first_use:
+            kept_sketches.forget(matching, meaning)
         with watch.lap(connection.get_server_pid()):
             await nearest(connection, matching, await take_survey(connection, matching, ()), meaning, ROUNDS[0])
 
@@ -94,7 +99,7 @@ def cases(name: str, shelf: library.Library, similarities: np.ndarray) -> list[t
 
 async def filtered(site: Site, user: User, shelf: library.Library, texts: list[str], vectors: np.ndarray) -> None:
     print("| Filter | Recall@10 | Short pages | Baseline's recall | Leg, wall | Plain, wall | Ratio", end=" ")
-    print("| Leg, CPU | Plain, CPU | Ratio |\n" + "| --- " * 10 + "|")
+    print("| Leg, CPU | Plain, CPU | Ratio | A filter's first use, wall | Ratio |\n" + "| --- " * 12 + "|")
     similarities, few_at_once = vectors @ shelf.vectors.T, asyncio.Semaphore(6)
 
     async def judge(at: int, contains: dict, exact: set[str]) -> tuple[float, bool, float]:
@@ -110,7 +115,12 @@ async def filtered(site: Site, user: User, shelf: library.Library, texts: list[s
         for at, contains, _ in asked[:TIMED]:
             await plain_query(site, vectors[at], {}, plain)
             await vector_leg(site, user, vectors[at], contains, leg)
-        print(f"| {name} | {mean(recall):.3f} | {sum(short)} | {mean(theirs):.2f} | {leg.against(plain)} |", flush=True)
+        first, beside_first = Stopwatch(), Stopwatch()
+        for at, contains, _ in asked[TIMED : 2 * TIMED]:
+            await plain_query(site, vectors[at], {}, beside_first)
+            await vector_leg(site, user, vectors[at], contains, first, first_use=True)
+        print(f"| {name} | {mean(recall):.3f} | {sum(short)} | {mean(theirs):.2f} | {leg.against(plain)}", end=" ")
+        print(f"| {median(first.wall):.1f} | {median(first.wall) / median(beside_first.wall):.1f}× |", flush=True)
 
 
 async def whole_requests(sites: list[Site], users: list[User], label: str, texts: list[str], cache: Path) -> None:

@@ -13,6 +13,9 @@ from makeready.db import replicas
 from makeready.db.embedded import embedded_server
 from makeready.db.pool import connect
 from makeready.diagnosis import diagnose
+from makeready.patterns.pattern import PatternInput
+from makeready.patterns.store import upsert_patterns
+from makeready.search import kept_sketches
 from makeready.settings import Settings
 from tests.access.calls import mutate, outcome
 from tests.conftest import TEST_SETTINGS
@@ -99,6 +102,23 @@ async def test_a_caller_reads_their_own_writes_however_far_the_replica_lags(clus
         assert await found(user, "osprey") == ["An osprey"]
         assert served() == before
     await eventually(lambda: by_replica(user))
+
+
+async def test_sketches_kept_from_a_replica_follow_the_callers_writes(cluster, user, monkeypatch):
+    async def nearest(expected):
+        before = served()
+        page = await user(SEARCH.replace("KEYWORD", "SEMANTIC"), words="bird")
+        assert {node["content"] for node in page["nodes"]} == expected
+        return served() == before + 2
+
+    monkeypatch.setattr(kept_sketches, "FEWEST", 1)
+    written = set()
+    for name in ("A heron", "A kite", "An osprey"):
+        pattern = PatternInput(external_id=name, content=name, embedding=[1.0] * 384)
+        async with cluster[0].database.as_actor(user.id) as connection:
+            await upsert_patterns(connection, user.workspace_id, [pattern])
+        written.add(name)
+        await eventually(lambda: nearest(written))
 
 
 async def test_a_removed_member_finds_nothing_though_the_replica_has_not_heard(cluster, user):

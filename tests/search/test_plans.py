@@ -9,15 +9,16 @@ import pytest
 from makeready.db.replicas import Reader
 from makeready.models.embedding import unit
 from makeready.patterns.pattern import PatternInput
-from makeready.patterns.store import PATTERNS, upsert_patterns
-from makeready.search import engine, graphs, keyword_leg
+from makeready.patterns.store import PATTERNS, delete_pattern, upsert_patterns
+from makeready.search import engine, graphs, kept_sketches, keyword_leg
 from makeready.search.corpus import Selection
 from makeready.search.engine import search
 from makeready.search.filters import Contains
 from makeready.search.matching import Matching
 from makeready.search.query import parse_query
 from makeready.search.request import Meaning, Mode, Question, Request
-from makeready.search.survey import take_survey
+from makeready.search.survey import Survey, take_survey
+from makeready.search.vector_leg import nearest
 from tests.support import patterns as api
 from tests.support.clients import eventually
 
@@ -134,6 +135,50 @@ async def test_any_filter_gives_the_nearest_matching_rows_through_an_index(serve
     assert len(set(found) & set(expected)) >= len(expected) - 1
     assert index in plans
     assert "Seq Scan" not in plans
+
+
+async def test_kept_sketches_follow_every_write_whatever_order_they_commit_in(server, user, monkeypatch):
+    async def write(connection, name, metadata, vector=NEAR_TOPIC_0):
+        pattern = PatternInput(external_id=name, content=name, metadata=metadata, embedding=vector.tolist())
+        return (await upsert_patterns(connection, user.workspace_id, [pattern]))[0]
+
+    async def found():
+        """The ids, and whether the filter's rows had to be read."""
+        ids, plans = await run(server, user, Request("x", Mode.SEMANTIC, Contains({"topic": 7})))
+        assert "Seq Scan" not in plans
+        return ids, "pattern_sketches_metadata" in plans
+
+    scanned, _ = await found()
+    monkeypatch.setattr(kept_sketches, "FEWEST", 50)
+    assert [await found(), await found()] == [(scanned, True), (scanned, False)]
+    async with server.database.as_actor(user.id) as slow:
+        late = await write(slow, "late", {"topic": 7})
+        async with server.database.as_actor(user.id) as quick:
+            early = await write(quick, "early", {"topic": 7}, unit(NEAR_TOPIC_0 + 0.1 * VECTORS[7]))
+        assert await found() == ([early, *scanned[:9]], False)
+    assert await found() == ([late, early, *scanned[:8]], False)
+
+    async with server.database.as_actor(user.id) as connection:
+        await write(connection, "late", {"topic": 8})
+        await delete_pattern(connection, early)
+    assert await found() == (scanned, False)
+
+    async with server.database.as_actor(user.id) as connection:
+        crowd = [await write(connection, f"crowd {at}", {"topic": 7}) for at in range(12)]
+    assert set((await found())[0]) <= set(crowd)
+    await server.sql("DELETE FROM makeready.design_patterns WHERE id = ANY ($1)", [*crowd, late, early])
+    assert await found() == (scanned, True)
+
+
+async def test_kept_sketches_serve_nobody_who_may_not_read_them_and_are_not_spoilt_by_them(server, user, monkeypatch):
+    async def nearest_for(caller):
+        async with server.database.as_actor(caller.id) as connection:
+            return await nearest(connection, matching, survey, Meaning(user.space, NEAR_TOPIC_0), 3)
+
+    monkeypatch.setattr(kept_sketches, "FEWEST", 50)
+    matching = Matching(PATTERNS, Selection((user.workspace_id,)), parse_query(""), Contains({"topic": 4}))
+    survey, stranger = Survey(SIZE, SIZE / 10, 3, {}), await server.user()
+    assert [await nearest_for(one) for one in (stranger, user) * 2] == [[], exact(user, {"topic": 4}, 3)] * 2
 
 
 async def test_the_graph_is_walked_even_when_statistics_make_sorting_look_cheap(server, user):

@@ -63,13 +63,10 @@ async def _candidates(
     start, step = 0, count if narrow else round(count / max(survey.share, 0.05))
     while len(rows) < count and start < len(keys):
         bind = Bind()
-        ranked = f"{bind(scopes[start : start + step].tolist(), 'int[]')}, "
-        ranked += bind(keys[start : start + step].tolist(), "bigint[]")
+        ranked = matching.given(scopes[start : start + step].tolist(), keys[start : start + step].tolist(), bind)
         entry = matching.lookup("ranked", "item_id, terms, length, text_hash", matching.entry(bind))
         sql = f"""
-            SELECT entry.* FROM (
-                SELECT ({matching.scopes(bind)})[place] AS scope, key FROM unnest({ranked}) AS given (place, key)
-            ) AS ranked, LATERAL {entry} AS entry
+            SELECT entry.* FROM ({ranked}) AS ranked, LATERAL {entry} AS entry
             LIMIT {bind(count - len(rows), "int")}
         """
         rows += await connection.fetch(sql, *bind.values)

@@ -32,6 +32,11 @@ class Matching:
     def scopes(self, bind: Bind) -> str:
         return bind(list(dict.fromkeys(self.selection.scopes)), "uuid[]")
 
+    def given(self, places: Sequence[int], keys: Sequence[int], bind: Bind) -> str:
+        """A query for these items' scope and key. A place is a scope's among `scopes`, from 1."""
+        pairs = f"unnest({bind(places, 'int[]')}, {bind(keys, 'bigint[]')}) AS given (place, key)"
+        return f"SELECT ({self.scopes(bind)})[place] AS scope, key FROM {pairs}"
+
     def metadata(self, alias: str, bind: Bind) -> str:
         return f"({filter_sql(self.filter, f'{alias}.metadata', bind)})" if self.filter else "true"
 

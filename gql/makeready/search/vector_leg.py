@@ -8,8 +8,8 @@ from uuid import UUID
 
 from pgvector import HalfVector
 
-from makeready.db.pool import Connection
-from makeready.search import graphs
+from makeready.db.pool import Connection, Row
+from makeready.search import graphs, kept_sketches
 from makeready.search.corpus import Bind
 from makeready.search.matching import Matching, among
 from makeready.search.request import Meaning
@@ -19,6 +19,8 @@ from makeready.search.survey import Survey
 EFFORT = 250
 _MOST_EFFORT = 1_000
 _SPARE_CANDIDATES = 250
+_MOST_DELETED = 10
+"""How many of the spare candidates may have been deleted since their sketches were read."""
 
 
 async def nearest(
@@ -59,10 +61,23 @@ async def _walk(connection: Connection, matching: Matching, meaning: Meaning, de
 
 
 async def _scan(connection: Connection, matching: Matching, survey: Survey, meaning: Meaning, depth: int) -> list[UUID]:
-    bind = Bind()
-    table, scopes, space = matching.corpus.table, matching.scopes(bind), meaning.space
     # The more rows compete, the more of them the sketches' error lets in ahead of a true neighbour.
-    count = bind(depth + max(_SPARE_CANDIDATES, depth // 2) + round(survey.matching / 150), "int")
+    count = depth + max(_SPARE_CANDIDATES, depth // 2) + round(survey.matching / 150)
+    if kept_sketches.serves(matching, survey):
+        places, keys = await kept_sketches.nearest_sketches(connection, matching, survey, meaning, count)
+        bind = Bind()
+        rows = await _measure(connection, matching, meaning, matching.given(places, keys, bind), depth, bind)
+        if (rows[0]["found"] if rows else 0) >= len(keys) - _MOST_DELETED and len(rows) == min(depth, len(keys)):
+            return [row["item_id"] for row in rows]
+        kept_sketches.forget(matching, meaning)
+    bind = Bind()
+    candidates = f"{_ranked(matching, survey, meaning, bind)} LIMIT {bind(count, 'int')}"
+    return [row["item_id"] for row in await _measure(connection, matching, meaning, candidates, depth, bind)]
+
+
+def _ranked(matching: Matching, survey: Survey, meaning: Meaning, bind: Bind) -> str:
+    """A query for the scope and key of every match, in the order of their sketches."""
+    table, scopes, space = matching.corpus.table, matching.scopes(bind), meaning.space
     tests = [matching.indexed("sketch", scopes, survey.items, survey.share, bind), f"(space = {space.id}) IS TRUE"]
     if anchors := _rarest_required_terms(matching, survey):
         having = f"scope = ANY ({scopes}) AND term = ANY ({bind(anchors, 'text[]')})"
@@ -74,17 +89,24 @@ async def _scan(connection: Connection, matching: Matching, survey: Survey, mean
     if matching.needs_entry:
         passes = matching.lookup("ranked", "", f"{matching.wording(bind)} AND {matching.visible(bind)}")
         ranked = f"SELECT * FROM ({ranked} OFFSET 0) AS ranked WHERE EXISTS {passes}"
-    rows = await connection.fetch(
+    return ranked
+
+
+async def _measure(
+    connection: Connection, matching: Matching, meaning: Meaning, candidates: str, depth: int, bind: Bind
+) -> list[Row]:
+    """The nearest of the candidates by their vectors, each with how many of those were `found`."""
+    return await connection.fetch(
         f"""
-        SELECT item_id FROM ({ranked} LIMIT {count}) AS near, LATERAL (
+        SELECT item_id, count(*) OVER () AS found FROM ({candidates}) AS near, LATERAL (
             SELECT item_id, embedding <#> {bind(HalfVector(meaning.vector), "halfvec")} AS distance
-            FROM {table("vectors")} WHERE scope = near.scope AND key = near.key AND space = {space.id} OFFSET 0
+            FROM {matching.corpus.table("vectors")}
+            WHERE scope = near.scope AND key = near.key AND space = {meaning.space.id} OFFSET 0
         ) AS stored
         ORDER BY distance, key LIMIT {depth}
         """,
         *bind.values,
     )
-    return [row["item_id"] for row in rows]
 
 
 def _rarest_required_terms(matching: Matching, survey: Survey) -> list[str]:
