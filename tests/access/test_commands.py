@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 from typer.testing import CliRunner
 
-from makeready.cli import plans, running, users
+from makeready.cli import jobs, plans, running, users
 from tests.access.calls import PASSWORD, outcome, sign_in, whoami
 
 
@@ -17,7 +17,7 @@ def makeready(server, monkeypatch):
     async def run(command, typed="", status=0):
         group, *arguments = command.split()
         result = await asyncio.to_thread(
-            CliRunner().invoke, {"plans": plans, "users": users}[group].app, arguments, typed
+            CliRunner().invoke, {"jobs": jobs, "plans": plans, "users": users}[group].app, arguments, typed
         )
         assert result.exit_code == status, result.output
         return result.output
@@ -52,3 +52,16 @@ async def test_the_operator_defines_a_plan_and_puts_a_workspace_on_it(user, make
     assert "Plan studio, trialing" in await makeready(f"plans usage {user.workspace_id}")
     assert "no plan 'gold'" in await makeready(f"plans assign {user.email} gold", status=1)
     assert "Assign them another" in await makeready("plans delete studio", status=1)
+
+
+async def test_a_job_that_was_given_up_is_listed_with_its_reason_and_retried(makeready, server, user):
+    ((job_id,),) = await server.sql(
+        "INSERT INTO makeready_private.jobs (name, payload, workspace_id, line, run_at, faults, error, failed_at)"
+        " VALUES ('picky', '{}', $1, $1, now(), 8, 'Damaged.', now()) RETURNING id",
+        user.workspace_id,
+    )
+    assert "Damaged." in await makeready("jobs list")
+    await makeready(f"jobs retry {job_id + 10**6}", status=1)
+    await makeready(f"jobs retry {job_id}")
+    left = await server.sql("DELETE FROM makeready_private.jobs WHERE id = $1 RETURNING faults, failed_at", job_id)
+    assert list(map(tuple, left)) == [(0, None)]

@@ -12,11 +12,19 @@ import pytest
 from graphql import is_object_type, is_required_argument, parse, value_from_ast_untyped
 
 from makeready.api.schema import schema
+from makeready.db.backup import back_up
+from makeready.db.restore import restore
+from makeready.models.embedding import EmbeddingModel
+from makeready.search.reembed import reembed
 from makeready.settings import Settings
+from tests.access.calls import mutate
 from tests.access.declarations import Field, Node, declared
+from tests.access.test_erasure import WORKSPACE_EXPORT, exported, rows_of, unzipped
 from tests.access.world import World
 from tests.api.awkward import plain, selection, variations
+from tests.operations.test_backup import contents
 from tests.support.clients import GraphQLFailure
+from tests.support.openai_server import running_openai
 from tests.support.server import running_server
 
 _MOST = None if os.environ.get("TEST_AWKWARD") == "all" else 2
@@ -110,3 +118,39 @@ async def test_what_was_taken_breaks_no_job(world, caplog):
     async with world.working(seconds=3600):
         pass
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+async def test_what_was_taken_survives_archives_exports_another_model_and_a_backup(
+    world, postgres, tmp_path, monkeypatch
+):
+    server, author = world.server, world.author
+    stored = "SELECT id, role, author, content, created_at FROM makeready.messages WHERE complete ORDER BY id"
+    own = "SELECT id FROM makeready.conversations WHERE user_id = $1 AND deleted_at IS NULL"
+
+    async def change_all(mutation):
+        for (conversation,) in await server.sql(own, author.id):
+            await mutate(author, mutation, id=conversation)
+
+    await change_all("conversationUnarchive")
+    before = await server.sql(stored)
+    await change_all("conversationArchive")
+    assert len(await server.sql(stored)) < len(before)
+    await change_all("conversationUnarchive")
+    assert await server.sql(stored) == before
+
+    for files in (
+        await exported(author),
+        await unzipped(server.http, await author(WORKSPACE_EXPORT, id=world.workspace)),
+    ):
+        assert sum(len(rows_of(files, name.removesuffix(".jsonl"))) for name in files if name.endswith(".jsonl"))
+
+    async with running_openai() as stand_in:
+        for name, value in stand_in.environment.items():
+            monkeypatch.setenv(name, value)
+        model = EmbeddingModel("openai", "text-embedding-3-small", 64)
+        outcome = await reembed(server.services.embeddings, model, lambda *_: None, grace_seconds=0)
+    assert (outcome.switched, outcome.refused) == (True, 0)
+
+    await back_up(url := server.services.settings.database_url, tmp_path / "backup.zip")
+    await restore(copy := await postgres.empty_database(), tmp_path / "backup.zip")
+    assert await contents(copy) == await contents(url)

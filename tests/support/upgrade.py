@@ -1,10 +1,12 @@
 """Data as an earlier commit wrote it, and what today's code must make of it. `scripts/upgrade-fixture` runs this."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 import zipfile
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -157,10 +159,22 @@ async def _serving(folder, source):
             await member.stop()
 
 
+def _install_dropped_dependencies(source):
+    """Beside the old code, what it needs and today's no longer does."""
+    old, new = (
+        {re.match(r"[\w.-]+", one)[0] for one in tomllib.loads(path.read_text())["project"]["dependencies"]}
+        for path in (source / "pyproject.toml", RELEASES.parents[2] / "pyproject.toml")
+    )
+    if dropped := old - new:
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--constraint", source / "constraints.txt"]
+        subprocess.run([*pip, "--target", source / "gql", *dropped], check=True)
+
+
 async def _record(commit, name, folder):
     source, fixture = folder / "source", folder / "fixture.zip"
     source.mkdir()
     subprocess.run(["tar", "-x", "-C", source], input=subprocess.check_output(["git", "archive", commit]), check=True)
+    _install_dropped_dependencies(source)
     async with (
         _serving(folder, source) as (old, http),
         embedded_server(folder / "data", Settings().cache_dir) as server,
