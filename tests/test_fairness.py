@@ -81,6 +81,18 @@ async def test_in_company_a_party_runs_few_brief_turns_but_gets_past_its_long_on
             await asyncio.sleep(0.01)
 
 
+@pytest.mark.parametrize(("met", "rests"), [("b", True), ("a", False)])
+async def test_a_flood_rests_after_a_turn_that_met_another_partys_and_then_goes_on(crowd, met, rests):
+    pool = crowd(2, reserved=1, in_company=1, brief=60)
+    await pool.arrive(*"a" * 6, met)
+    await asyncio.sleep(0.2)
+    await pool.leave("a")
+    assert pool.holders["a"] == (0 if rests else 1)
+    async with asyncio.timeout(10):
+        while not pool.holders["a"]:
+            await asyncio.sleep(0.01)
+
+
 async def test_no_turn_is_lost_whenever_waiters_give_up():
     async def visit(name):
         party.set(name)

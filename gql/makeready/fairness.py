@@ -23,6 +23,9 @@ _last_workspaces: LRUCache[Hashable, UUID] = LRUCache(100_000)
 
 _PRESENT_SECONDS = 2
 _REVIEW_SECONDS = 0.1
+_LONG_LINE = 4
+_TIMER_SECONDS = 0.001
+"""How early a timer may fire."""
 
 
 def begin_request(authorization: str | None, address: str) -> None:
@@ -58,11 +61,23 @@ class _Company:
                 self.latest, self.other_at = who, self.latest_at
             self.latest_at = time.monotonic()
 
+    def other_seen_at(self, who: Hashable) -> float:
+        return self.other_at if who == self.latest else self.latest_at
+
     def is_alone(self, who: Hashable) -> bool:
-        return time.monotonic() - (self.other_at if who == self.latest else self.latest_at) > _PRESENT_SECONDS
+        return time.monotonic() - self.other_seen_at(who) > _PRESENT_SECONDS
 
 
 _company = _Company()
+
+
+def seconds_alone() -> float:
+    """How long it is since any party but the current one wanted something of this process."""
+    return time.monotonic() - _company.other_seen_at(party.get())
+
+
+def is_alone() -> bool:
+    return seconds_alone() > _PRESENT_SECONDS
 
 
 @dataclass(slots=True)
@@ -71,6 +86,7 @@ class _Account:
     """When each of its turns began."""
     waiting: deque[asyncio.Future[float]] = field(default_factory=deque)
     served_at: float = -math.inf
+    rested_at: float = -math.inf
 
 
 class Shares:
@@ -79,6 +95,7 @@ class Shares:
     While others are about, a party runs only `in_company` turns at once, which leaves them some of the processor.
     It may take one more if nobody is waiting, as a flood always is.
     A turn that has lasted `brief` seconds no longer counts for that, so that short work gets past long work.
+    A party with a long line rests after each brief turn that met another party's, for as long as the turn took.
     """
 
     def __init__(self, size: int, reserved: int = 0, in_company: int | None = None, brief: float = 0.1) -> None:
@@ -135,6 +152,8 @@ class Shares:
             return False
         if self._in_company is None or who is None or _company.is_alone(who):
             return True
+        if time.monotonic() < account.rested_at:
+            return False
         most = self._in_company + (not self._waiting)
         return len(account.held) < most or time.monotonic() - account.held[-most] > self._brief
 
@@ -147,8 +166,15 @@ class Shares:
     def _give_back(self, who: Hashable, account: _Account, began: float) -> None:
         self._free += 1
         account.held.remove(began)
+        if self._in_company and len(account.waiting) >= _LONG_LINE and _company.other_seen_at(who) > began:
+            self._rest(account, time.monotonic() - began)
         self._tidy(who, account)
         self._hand_out()
+
+    def _rest(self, account: _Account, seconds: float) -> None:
+        if seconds < self._brief:
+            account.rested_at = time.monotonic() + seconds
+            asyncio.get_running_loop().call_later(seconds + _TIMER_SECONDS, self._hand_out)
 
     def _tidy(self, who: Hashable, account: _Account) -> None:
         if not account.waiting:

@@ -1,5 +1,6 @@
 """Registers every job with what it needs."""
 
+import gc
 from contextlib import AbstractAsyncContextManager
 from datetime import timedelta
 from functools import partial
@@ -9,7 +10,7 @@ from makeready.access.erasure import purge_job
 from makeready.assets.subjects import subject_job
 from makeready.batches.jobs import batch_jobs
 from makeready.conversations.archive import archive_idle
-from makeready.conversations.memory import recall
+from makeready.conversations.memory import preferences_in, recall
 from makeready.conversations.partitions import make_partitions_ahead
 from makeready.conversations.pinecone.syncing import sync_job
 from makeready.conversations.replies import sending
@@ -49,8 +50,15 @@ async def _generation_job(services: Services, generation_id: UUID) -> None:
 
 
 async def warm_children(services: Services) -> None:
-    """So that no user's first design waits for a process to load its model and fonts."""
-    await services.isolation.warm(built_in.warm_up)
+    """So that no user's first design or message waits for a process to load its model and fonts."""
+    await services.isolation.warm(_warm_up)
+
+
+def _warm_up() -> None:
+    built_in.warm_up()
+    preferences_in(["We never use red"])
+    # What has been loaded stays, and going through it in a full collection would hold up somebody's message.
+    gc.freeze()
 
 
 def _jobs(services: Services) -> list[Job]:

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from graphql import build_schema, is_introspection_type, is_specified_scalar_type, parse, validate
+from graphql import build_schema, get_named_type, is_introspection_type, is_specified_scalar_type, parse, validate
 
 from makeready.api import graphiql
 from makeready.api.schema import schema
@@ -32,6 +32,14 @@ def test_every_type_field_argument_and_enum_value_is_described(built):
         kind for kind in built.type_map.values() if not (is_introspection_type(kind) or is_specified_scalar_type(kind))
     ]
     assert [name for kind in ours for name, member in members(kind) if not (member.description or "").strip()] == []
+
+
+def test_a_mutations_input_type_is_used_nowhere_else(built):
+    """Only a mutation knows what to do with an input whose conversion is deferred."""
+    typed = [(name, one) for kind in built.type_map.values() for name, one in members(kind) if hasattr(one, "type")]
+    inputs = {get_named_type(one.type) for name, one in typed if re.match(r"Mutation\.\w+\(", name)}
+    assert inputs
+    assert [name for name, one in typed if get_named_type(one.type) in inputs and "Mutation." not in name] == []
 
 
 def test_every_operation_in_the_docs_and_the_examples_is_valid(built):

@@ -8,6 +8,8 @@ from functools import partial
 import psutil
 import pytest
 
+from makeready.api.fields.patterns import PatternInput
+from makeready.background import in_background
 from makeready.fairness import party
 from makeready.generations import exports
 from makeready.isolation import open_isolation
@@ -16,6 +18,10 @@ from tests.documents.operations import UPDATE, publish
 from tests.support.clients import eventually
 from tests.support.endless import run_for_ever
 from tests.support.generations import SMALL, generate
+
+UPSERT = (
+    "mutation($patterns: [PatternInput!]!) { patternsUpsert(input: {patterns: $patterns}) { userErrors { field } } }"
+)
 
 
 async def test_calls_that_wait_for_a_lock_leave_connections_for_others(server, user):
@@ -30,6 +36,25 @@ async def test_calls_that_wait_for_a_lock_leave_connections_for_others(server, u
         assert await other("{ projects { nodes { id } } }") == {"nodes": []}
         assert (await server.http.get("/readyz")).status_code == 200
     assert [update["userErrors"] for update in await updates] == [[]] * 12
+
+
+async def test_other_tasks_run_while_a_long_list_becomes_objects(user, monkeypatch):
+    async def tick():
+        while True:
+            ticks.append(None)
+            await asyncio.sleep(0)
+
+    def noting(self, **fields):
+        seen.add(len(ticks))
+        build(self, **fields)
+
+    ticks, seen, build = [], set(), PatternInput.__init__
+    monkeypatch.setattr(PatternInput, "__init__", noting)
+    patterns = [{"externalId": str(number), "content": ""} for number in range(500)]
+    async with in_background(tick()):
+        refused = await user(UPSERT, patterns=patterns)
+    assert [error["field"][1] for error in refused["userErrors"]] == [str(number) for number in range(500)]
+    assert len(seen) > 3
 
 
 async def test_long_work_holds_up_neither_short_work_nor_another_workspaces_long_work():

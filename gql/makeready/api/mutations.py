@@ -8,6 +8,7 @@ from typing import Any, get_type_hints
 import strawberry
 from strawberry.utils.str_converters import to_camel_case
 
+from makeready.api.conversion import Unconverted, defer_conversion
 from makeready.api.enums import described_enum
 from makeready.errors import ConflictError, InvalidError, MakereadyError, NotFoundError, QuotaError
 
@@ -65,6 +66,8 @@ def mutation(description: str) -> Callable[[Callable[..., Awaitable[Payload]]], 
     def declare(resolver: Callable[..., Awaitable[Payload]]) -> Any:
         @functools.wraps(resolver)
         async def resolve(*args: Any, **kwargs: Any) -> Any:
+            if isinstance(given := kwargs.get("input"), Unconverted):
+                kwargs["input"] = await given.converted()
             try:
                 return await resolver(*args, **kwargs)
             except USER_ERRORS as error:
@@ -73,6 +76,7 @@ def mutation(description: str) -> Callable[[Callable[..., Awaitable[Payload]]], 
         field: Any = strawberry.mutation(resolve, description=description)
         for argument in field.arguments:
             argument.description = argument.description or "What the mutation needs."
+            defer_conversion(argument.type)
         return field
 
     return declare

@@ -12,7 +12,7 @@ from makeready.db.pool import Connection
 from makeready.errors import NotFoundError
 from makeready.inputs import checked_moment
 from makeready.search.corpus import Bind, Corpus, Selection
-from makeready.search.indexing import Item, entries_of, index_items
+from makeready.search.indexing import Item, index_items
 
 YEARS = range(1, 10_000)
 """Imported histories mark an unknown time with the calendar's first or last day."""
@@ -111,4 +111,4 @@ async def index_messages(connection: Connection, messages: Sequence[Message]) ->
     quotable = {row["id"] for row in open_to_all}
     items = [as_item(message) for message in messages if message.complete and quotable >= set(message.citations)]
     if items:
-        await index_items(connection, MESSAGES, messages[0].workspace_id, await entries_of(items))
+        await index_items(connection, MESSAGES, messages[0].workspace_id, items)

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from makeready.access.permissions import LIBRARY
 from makeready.access.platforms import shared_libraries
+from makeready.background import one_by_one
 from makeready.db.pool import Row
 from makeready.design.brief import Role
 from makeready.design.compose.lift import lift
@@ -84,10 +85,10 @@ async def retrieve_references(
         waiting = [hit.id for hit in both.hits if hit.similarity is None][:_EMBEDDED_ON_THE_SPOT] + newest
         texts = {pattern_id: rows[pattern_id]["content"] for pattern_id in waiting if pattern_id in rows}
         similarities |= await _measure(embeddings, question.meaning, texts)
-    judged = [
-        _judge(row, similarities.get(key), hits[key].coverage if key in hits else 0.0, shape, roles)
-        for key, row in rows.items()
-    ]
+    coverages = {hit.id: hit.coverage for hit in hits.values()}
+    judged = await one_by_one(
+        lambda key: _judge(rows[key], similarities.get(key), coverages.get(key, 0.0), shape, roles), rows
+    )
     return sorted(judged, key=lambda found: (-found.score, found.content, found.external_id))[:count]
 
 

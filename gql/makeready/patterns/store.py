@@ -13,7 +13,7 @@ from makeready.models.embedding import unit
 from makeready.patterns.pattern import PatternInput, parse_pattern
 from makeready.search.corpus import Bind, Corpus
 from makeready.search.filters import Filter, filter_sql
-from makeready.search.indexing import Item, entries_of, index_items, remove_items, store_vectors, text_hash
+from makeready.search.indexing import Item, index_items, remove_items, store_vectors, text_hash
 from makeready.search.spaces import active_space
 
 PATTERNS = Corpus("pattern", items="makeready.design_patterns")
@@ -49,7 +49,7 @@ async def upsert_patterns(connection: Connection, workspace_id: UUID, patterns: 
         Item(pattern_id, workspace_id, latest[name].content, latest[name].metadata, name=name)
         for name, pattern_id in ids.items()
     ]
-    await index_items(connection, PATTERNS, workspace_id, await entries_of(changed))
+    await index_items(connection, PATTERNS, workspace_id, changed)
     if unchanged := list(latest.keys() - ids.keys()):
         query = """
             SELECT name, (SELECT id FROM makeready.design_patterns WHERE workspace_id = $1 AND external_id = name)

@@ -1,6 +1,5 @@
 """Writing to a corpus's index, in the writer's own transaction. Keywords work at commit; vectors follow in a job."""
 
-import asyncio
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from uuid import UUID
 
 from pgvector import HalfVector
 
+from makeready.background import one_by_one
 from makeready.db.jobs import enqueue
 from makeready.db.pool import Connection
 from makeready.models.embedding import Vector
@@ -56,20 +56,11 @@ def text_hash(text: str) -> bytes:
     return hashlib.blake2b(text.encode(), digest_size=16).digest()
 
 
-async def entries_of(items: Sequence[Item]) -> list[Entry]:
-    """One between the event loop's other tasks. A thread would take the interpreter at each of its reads and writes."""
-    entries = []
-    for item in items:
-        entries.append(Entry.of(item))
-        await asyncio.sleep(0)
-    return entries
-
-
 async def index_items(
     connection: Connection, corpus: Corpus, workspace_id: UUID, items: Sequence[Item | Entry]
 ) -> None:
     """Adds the items or brings them up to date. A text that the workspace has a vector for is not embedded again."""
-    entries = [item if isinstance(item, Entry) else Entry.of(item) for item in items]
+    entries = await one_by_one(lambda item: item if isinstance(item, Entry) else Entry.of(item), items)
     if not entries:
         return
     changed = await connection.fetchval(
@@ -154,7 +145,7 @@ async def store_vectors(
         list(vectors),
         [digest for digest, _ in vectors.values()],
         [HalfVector(vector) for _, vector in vectors.values()],
-        [sketch(vector) for _, vector in vectors.values()],
+        await one_by_one(sketch, (vector for _, vector in vectors.values())),
     )
     stored = [row["item_id"] for row in rows]
     if corpus.embedded_job and stored:

@@ -1,6 +1,5 @@
 """Writing, listing and searching patterns."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from typing import Annotated, Any
@@ -26,6 +25,7 @@ from makeready.api.mutations import Payload, UserError, mutation
 from makeready.api.node import from_id
 from makeready.api.types.patterns import Pattern
 from makeready.api.types.search import FilterArgument, SearchArgument, SearchConnection, run_search
+from makeready.background import one_by_one
 from makeready.db import pool
 from makeready.errors import InvalidError
 from makeready.patterns import store
@@ -198,12 +198,15 @@ class Mutation:
         if (count := len(input.patterns)) > MAX_BATCH:
             raise InvalidError(f"A call takes at most {MAX_BATCH} patterns, and this has {count:,}.", ("patterns",))
         patterns, errors = [], []
-        for position, given in enumerate(input.patterns):
+
+        def take(position: int) -> None:
+            given = input.patterns[position]
             try:
                 patterns.append(parse_pattern({"external_id": given.external_id, **_given_fields(given)}))
             except InvalidError as error:
                 errors.append(UserError.of(error, "patterns", position))
-            await asyncio.sleep(0)  # Hundreds of layouts would hold up every other request.
+
+        await one_by_one(take, range(count))
         async with transaction as connection:
             workspace = await require(
                 connection, from_id(input.workspace_id, "workspace_id"), Permission.PATTERNS_WRITE

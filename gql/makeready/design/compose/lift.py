@@ -116,7 +116,7 @@ def slots_of(layout: Layout) -> list[Slot]:
     return [] if foreign > max(3, len(layout.elements) / 2) else slots
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)  # Each design weighs all the starters and a workspace's best, in turn.
 def lift(layout: Layout, exactly: bool = False) -> Lifted | None:
     """A layout with no headline lends nothing. `exactly` keeps apart all that its designer did not line up."""
     found, aspect = slots_of(layout), layout.width / layout.height
