@@ -35,5 +35,5 @@ ACCESS = [
     Field("indexingRetry(input: {workspaceId: $workspace})", Who.MEMBER),
     Table("makeready_private.embedding_spaces", Who.ANY_BEARER, rows="true"),
     Table("makeready_private.corpora", Who.ANY_BEARER, rows="true"),
-    *internal("create_search_index", "term_frequencies"),
+    *internal("create_search_index", "create_search_tables", "follow_sketches", "note_writer", "term_frequencies"),
 ]
