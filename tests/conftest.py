@@ -9,6 +9,7 @@ from playwright.async_api import async_playwright
 from makeready.db.pool import open_database
 from makeready.isolation import PRELOADED
 from makeready.settings import Settings
+from tests.support.browser import LEAN_CHROMIUM
 from tests.support.postgres import running_postgres
 from tests.support.programs import need_program
 from tests.support.server import running_server
@@ -62,11 +63,11 @@ async def user(server):
     return await server.user()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 async def browser():
     program = need_program("chromium")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program)
+        browser = await playwright.chromium.launch(executable_path=program, args=LEAN_CHROMIUM)
         yield browser
         await browser.close()
 

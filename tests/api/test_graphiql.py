@@ -23,10 +23,7 @@ async def run(page):
     await page.locator(".result-window .CodeMirror").wait_for()
     await page.evaluate(f"{editor}.setValue('')")
     await page.get_by_role("button", name="Execute query").click()
-    while not await page.evaluate(
-        f"{editor}.getValue() && !!document.querySelector('[aria-label^=\"Execute query\"]')"
-    ):
-        await page.wait_for_timeout(50)
+    await page.wait_for_function(f"() => {editor}.getValue() && document.querySelector('[aria-label^=Execute]')")
     return json.loads(await page.evaluate(f"{editor}.getValue()"))
 
 
@@ -111,8 +108,12 @@ async def test_the_token_is_named_and_renewed_and_no_password_or_foreign_id_is_k
         await page.keyboard.press("Tab")
         await expect(page.get_by_role("button", name="Execute query")).to_be_focused()
 
-        await button(studio, "Sign out").click()
+        await enter(page, signing_up % second, '{"p": "swordfish three"}')
+        async with page.expect_event("load"):
+            await button(studio, "Sign out").click()
         await expect(footer).to_contain_text("Not signed in")
+        panes = "[...document.querySelectorAll('.CodeMirror')].map(pane => pane.CodeMirror.getValue()).join()"
+        assert "swordfish" not in await page.evaluate(panes) + await page.content()
         assert [key for key in await page.evaluate("Object.keys(localStorage)") if "makeready" in key] == []
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.async_api import expect
 
 from tests.documents.operations import publish
-from tests.studio.visits import PHONE, audit, button, follow, sign_up, visit
+from tests.studio.visits import PHONE, audit, button, follow, sign_up, switch_to, visit
 from tests.support.generations import SMALL, generate
 
 MARKUP = "<img src=x onerror=alert(1)><b>Jazz</b>"
@@ -132,7 +132,8 @@ async def test_an_invited_viewer_joins_looks_and_switches_back(browser, server, 
         invitation = await page.get_by_label("Invitation link").input_value()
         await audit(page)
 
-    async with visit(browser, server.url, await server.user(), invitation.partition("#/")[2]) as page:
+    viewer = await server.user()
+    async with visit(browser, server.url, viewer, invitation.partition("#/")[2]) as page:
         await expect(page.locator("main")).to_contain_text(f"{user.email} invites you to Harbour, as viewer.")
         await button(page, "Accept the invitation").click()
         await expect(page.get_by_text("No projects yet")).to_be_visible()
@@ -151,10 +152,16 @@ async def test_an_invited_viewer_joins_looks_and_switches_back(browser, server, 
         await audit(page)
         await page.keyboard.press("Enter")
         await follow(page, "Brief", "What shall we make?")
-        await expect(button(page, "Pull a proof")).to_be_visible()
+        await expect(button(page, "Make the design")).to_be_visible()
 
         await page.goto(invitation)
         await expect(page.get_by_role("alert")).to_contain_text("has been used")
+
+        await switch_to(page, "Harbour")
+        page.on("dialog", lambda dialog: dialog.accept())
+        await button(page, "Leave Harbour").click()
+        await expect(page.get_by_role("button", name="Workspace:")).to_contain_text("'s workspace")
+        assert len((await viewer("{ workspaces { nodes { id } } }"))["nodes"]) == 1
 
 
 async def test_an_invitation_lets_a_newcomer_sign_up_into_the_workspace(browser, server, user):

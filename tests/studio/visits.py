@@ -9,16 +9,18 @@ from tests.support.browser import strict_page
 from tests.support.npm import installed_packages
 
 SESSION = "makeready.studio.session"
-PHONE = {"viewport": {"width": 360, "height": 740}}
-_AUDIT = """axe.run({ resultTypes: ["violations"] })
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+_AUDIT = """axe.run({ preload: false, resultTypes: ["violations"] })
     .then(({ violations }) => violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]))"""
 
 
 @asynccontextmanager
 async def visit(browser, url, user=None, address="", **options):
-    session = [{"name": SESSION, "value": json.dumps({"accessToken": user.token, "refreshToken": ""})}] if user else []
-    state = {"cookies": [], "origins": [{"origin": url, "localStorage": session}]}
-    async with strict_page(browser, url, storage_state=state, reduced_motion="reduce", **options) as page:
+    async with strict_page(browser, url, reduced_motion="reduce", **options) as page:
+        if user:
+            # Playwright's `storage_state` would open a page of its own to do this.
+            session = json.dumps({"accessToken": user.token, "refreshToken": ""})
+            await page.add_init_script(f"if (location.host) localStorage['{SESSION}'] ??= '{session}'")
         await page.goto(f"/#/{address}")
         yield page
 
@@ -32,6 +34,17 @@ async def follow(page, name, heading):
     await expect(page.locator("h1")).to_have_text(heading)
 
 
+def as_file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+async def downloaded(page, act):
+    async with page.expect_download() as download:
+        await act
+    file = await download.value
+    return file.suggested_filename, (await file.path()).read_bytes()
+
+
 async def switch_to(page, workspace):
     await page.get_by_role("button", name="Workspace:").click()
     await page.get_by_role("group", name="Your workspaces").get_by_role("button", name=workspace).click()
@@ -43,9 +56,14 @@ async def sign_up(page, email, password="correct horse"):
     await page.keyboard.press("Enter")
 
 
+async def settled(page):
+    """Waits until nothing is being sent or loaded. It looks at every frame, where `expect` waits up to a second."""
+    await page.wait_for_function("() => !document.querySelector('main[inert], .state .turning, [aria-busy]')")
+
+
 async def audit(page):
     """Once it has loaded, the page passes every default rule of axe-core and does not scroll sideways."""
-    await expect(page.locator("main[inert], .state .turning")).to_have_count(0)
+    await settled(page)
     if not await page.evaluate("'axe' in window"):
         await page.evaluate((installed_packages() / "axe-core" / "axe.min.js").read_text("utf-8"))
     violations = await page.evaluate(_AUDIT)

@@ -7,6 +7,15 @@ from playwright.async_api import expect
 PATIENCE = 90_000
 expect.set_options(timeout=PATIENCE)
 
+# Every new window would otherwise load the address bar's own pages, start a spare renderer and emulate a GPU.
+# This list replaces Playwright's, so it repeats what matters of that.
+_UNUSED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,AimEnabled,DestroyProfileOnBrowserClose,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,"
+    "OptimizationHints,PaintHolding,PreconnectToSearch,Translate"
+)
+LEAN_CHROMIUM = ["--disable-gpu", "--disable-software-rasterizer", f"--disable-features={_UNUSED}"]
+
 
 @asynccontextmanager
 async def strict_page(browser, url, outages=False, **options):

@@ -45,8 +45,14 @@ function store(key, value) {
   announce();
 }
 
+// The editors, their undo stacks and the history still hold any password that was typed. What is stored holds none.
+const startAfresh = () => location.reload();
+studio.onSessionChange(() => studio.accessToken() || startAfresh());
+addEventListener("storage", ({ key, newValue }) => key === TOKEN && newValue === null && startAfresh());
+
 export function forget() {
-  for (const key of [TOKEN, SESSION, VALUES]) store(key, null);
+  for (const key of [TOKEN, SESSION, VALUES]) localStorage.removeItem(key);
+  startAfresh();
 }
 
 /** Replaces a token that the server refused, or else drops it. */

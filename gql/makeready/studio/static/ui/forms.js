@@ -14,17 +14,20 @@ export const submit = (label) => h("button.primary", { type: "submit" }, label);
 export const select = ({ value: chosen, ...attributes }, options) =>
   h("select", attributes, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
 
-/** `send(values, element)` gets the FormData. What it throws is shown, and the field that it names is marked. */
+/** `send(values, element)` gets the FormData. What it throws is shown, and the field that it names is marked, until the next input. */
 export function form(classes, send, ...children) {
   const problem = h("p.problem", { role: "alert" });
-  const element = h(`form${classes}`, { onsubmit }, children, problem);
+  const element = h(`form${classes}`, { onsubmit, oninput: forgive }, children, problem);
+  function forgive() {
+    fill(problem);
+    for (const control of element.elements) control.ariaInvalid = null;
+  }
   async function onsubmit(event) {
     event.preventDefault();
     // Not `disabled`, which would drop the keyboard's focus.
     if (element.ariaBusy) return;
     element.ariaBusy = "true";
-    fill(problem);
-    for (const control of element.elements) control.ariaInvalid = null;
+    forgive();
     try {
       await send(new FormData(element), element);
     } catch (error) {

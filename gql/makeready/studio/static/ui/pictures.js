@@ -33,10 +33,10 @@ export function placed(box, canvas) {
 export function wireframe(layout) {
   if (!layout) return h("div.mount", h("span.note", "Words only"));
   const largestFirst = layout.elements.toSorted((a, b) => b.width * b.height - a.width * a.height);
-  const label = `Wireframe of ${[...new Set(layout.elements.map(({ role }) => role))].join(", ")}`;
+  const label = `Wireframe of ${[...new Set(layout.elements.map(({ role }) => sentence(role).toLowerCase()))].join(", ")}`;
   return h("div.mount",
     h("div.wireframe", { role: "img", "aria-label": label, style: { "--ratio": layout.width / layout.height } },
-      largestFirst.map((box) => h("span", { "data-role": box.role, title: box.role, style: placed(box, layout) })),
+      largestFirst.map((box) => h("span", { "data-role": box.role, title: sentence(box.role), style: placed(box, layout) })),
     ),
   );
 }

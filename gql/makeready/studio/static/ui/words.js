@@ -2,8 +2,24 @@
 
 import { h } from "./dom.js";
 
+// The API's terms that mean little to a person.
+const NAMES = new Map(Object.entries({
+  CTA: "Button",
+  LEGAL: "Small print",
+  CODE: "QR code",
+  QR: "QR code",
+  ART: "Artwork",
+  PARTNER: "Partner's logo",
+  UNSATISFIABLE: "Conflicting demands",
+  INVALID_GRAPH: "Cannot be drawn",
+  MISSING_GLYPH: "Missing letters",
+}));
+
 /** TEXT_FIT and tile-mosaic become "Text fit" and "Tile mosaic". */
-export const sentence = (key) => (key.toUpperCase() === "CTA" ? "Button" : key[0].toUpperCase() + key.slice(1).toLowerCase().replace(/[_-]/g, " "));
+export function sentence(key) {
+  const [, stem, number = ""] = /^(.*?)(-\d+)?$/s.exec(key);
+  return `${NAMES.get(stem.toUpperCase()) ?? stem[0].toUpperCase() + stem.slice(1).toLowerCase()}${number}`.replace(/[_-]/g, " ");
+}
 
 export const count = (number, noun, plural = `${noun}s`) => `${number.toLocaleString()} ${number === 1 ? noun : plural}`;
 

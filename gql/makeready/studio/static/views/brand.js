@@ -122,7 +122,7 @@ async function kits(view) {
     first.nodes.length
       ? paged(h("ul.ledger"), first, ({ nodes }) => nodes.map(row), fetchAfter)
       : empty("No kits yet", "A kit holds the colours, type, logo and rules that every proof is checked against."),
-    view.can("BRANDS_WRITE") && form(".row", create, field("Start an empty kit named", input("name", { required: true })), h("button", "Make a kit")),
+    view.can("BRANDS_WRITE") && form(".row", create, field("Name of a new kit", input("name", { required: true })), h("button", "Make a kit")),
   );
 }
 
@@ -151,8 +151,8 @@ export function brand(view) {
   return [
     heading(view.workspace.name, "House style", (writesGuidelines || writesKits) && link("#/brand/deleted", "Waste basket")),
     h("div.halves",
-      view.can("DOCUMENTS_READ") && section("Guidelines", later("Fetching the guidelines", () => guidelines(view))),
       view.can("BRANDS_READ") && section("Brand kits", later("Fetching the kits", () => kits(view))),
+      view.can("DOCUMENTS_READ") && section("Guidelines", later("Fetching the guidelines", () => guidelines(view))),
     ),
   ];
 }

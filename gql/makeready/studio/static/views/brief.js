@@ -46,18 +46,22 @@ const EXAMPLES = [
   "Instagram story for a weekend sale, 40% off",
 ];
 
-/** What is typed is kept in the page's history entry, so Back finds it. */
-function remembering(view, element) {
-  const { userId, typed = [] } = history.state ?? {};
-  for (const [name, value] of userId === view.user.id ? typed : []) if (element.elements[name]) element.elements[name].value = value;
-  element.addEventListener("input", () => history.replaceState({ userId: view.user.id, typed: [...new FormData(element)] }, ""));
+/** What is typed or chosen is kept in the page's history entry, so Back finds it. */
+const draftOf = (view) => (history.state?.owner === view.user.id + view.workspace.id ? history.state : {});
+
+function remembering(view, element, files, table) {
+  for (const [name, value] of draftOf(view).typed ?? []) if (element.elements[name]) element.elements[name].value = value;
+  // Nothing that will be sent stays folded away.
+  for (const fold of element.querySelectorAll("details")) fold.open = [...fold.querySelectorAll("input, li")].some((one) => one.value || one.matches("li"));
+  const keep = () => history.replaceState({ owner: view.user.id + view.workspace.id, typed: [...new FormData(element)], files: files.kept(), items: table.typed() }, "");
+  element.addEventListener("input", keep, { signal: view.signal });
   return element;
 }
 
 function briefForm(view, { formats, families, brandKits }, { pattern, project }) {
   const given = { workspaceId: view.workspace.id, projectId: view.params.get("project"), patternId: view.params.get("pattern") };
-  const files = uploads(view);
-  const table = itemTable();
+  const files = uploads(view, draftOf(view).files);
+  const table = itemTable(draftOf(view).items);
   const kits = brandKits?.nodes ?? [];
   view.offer(GENERATE, { input: { workspaceId: given.workspaceId, prompt: EXAMPLES[0] } });
 
@@ -95,8 +99,8 @@ function briefForm(view, { formats, families, brandKits }, { pattern, project })
         ...kits.map(({ id, name }) => [id, name]),
       ])),
       field("Variants", select({ name: "variants" }, [1, 2, 3, 4, 6, 8].map((number) => [number, number]))),
-      submit("Pull a proof"),
     ),
+    !kits.length && view.can("BRANDS_WRITE") && h("p.note", "For your own colours, type and logo on every design, ", link("#/brand", "make a brand kit"), "."),
     h("details", h("summary", "Add photos, logos or fonts"), h("div.stack", h("p.note", "Choose them here, or drop them anywhere on the brief."), files.element)),
     h("details", h("summary", "Add a list or a QR code"), h("div.stack", table.element, field("Link for a QR code", input("qr", { inputmode: "url" })))),
     h("details",
@@ -106,8 +110,9 @@ function briefForm(view, { formats, families, brandKits }, { pattern, project })
         h("div.row", ["background", "text", "accent"].map((name) => field(`${sentence(name)} colour`, input(name, { placeholder: "navy, or #0b2545" })))),
       ),
     ),
+    h("div.row", submit("Make the design")),
   );
-  return remembering(view, files.acceptDrops(element));
+  return remembering(view, files.acceptDrops(element), files, table);
 }
 
 export async function brief(view) {

@@ -1,12 +1,13 @@
 // One brand kit: its colours, its logo, and its rules with the clauses that they cite.
 
-import { fileInput, gql, mutate } from "../api/client.js";
+import { gql, mutate } from "../api/client.js";
 import { facts, h, heading, link, section } from "../ui/dom.js";
 import { action, field, form, input } from "../ui/forms.js";
-import { absent, empty, paged } from "../ui/states.js";
+import { absent, paged } from "../ui/states.js";
 import { quotation } from "../ui/words.js";
 import { colorsOf } from "./brand.js";
 import { ruleTitle } from "./guideline.js";
+import { identityForm } from "./identity.js";
 
 const KIT = gql`
 query Kit($id: ID!, $after: String) {
@@ -17,8 +18,9 @@ query Kit($id: ID!, $after: String) {
     isDefault
     headlineFont
     bodyFont
-    palette { value }
+    palette { value name }
     logo { name url }
+    logoOnDark { name url }
     problems { message }
     rules(first: 100, after: $after) {
       nodes {
@@ -41,11 +43,6 @@ mutation DeleteKit($input: IdInput!) {
   brandKitDelete(input: $input) { userErrors { code field message } }
 }`;
 
-const UPLOAD = gql`
-mutation UploadLogo($input: AssetUploadInput!) {
-  assetUpload(input: $input) { asset { id } userErrors { code field message } }
-}`;
-
 const REMOVE = gql`
 mutation RemoveRule($input: IdInput!) {
   brandRuleDelete(input: $input) { userErrors { code field message } }
@@ -65,21 +62,10 @@ const revised = ({ change, newWording, version }) => [
   newWording && quotation({ quote: newWording }),
 ];
 
-function settings(view, { id, workspaceId, name, isDefault }) {
-  const update = (changes) => mutate(UPDATE, { id, ...changes }).then(view.reload);
-  async function setLogo(values) {
-    const { asset } = await mutate(UPLOAD, { workspaceId, kind: "LOGO", file: await fileInput(values.get("file")) });
-    await update({ logoId: asset.id });
-  }
-  return h("div.stack.narrow",
-    h("div.row",
-      form(".row", setLogo, field("Logo", input("file", { type: "file", accept: "image/*", required: true })), h("button", "Set the logo")),
-      action(isDefault ? "Stop using it by default" : "Use it for every brief", () => update({ isDefault: !isDefault })),
-    ),
-    h("div.row",
-      form(".row", (values) => update({ name: values.get("name") }), field("Name", input("name", { value: name, required: true })), h("button", "Rename")),
-      action("Delete the kit", () => mutate(DELETE, { id }).then(() => view.go("#/brand/deleted"))),
-    ),
+function housekeeping(view, { id, name }, update) {
+  return h("div.row.narrow",
+    form(".row", (values) => update({ name: values.get("name") }), field("Name", input("name", { value: name, required: true })), h("button", "Rename")),
+    action("Delete the kit", () => mutate(DELETE, { id }).then(() => view.go("#/brand/deleted"))),
   );
 }
 
@@ -89,6 +75,7 @@ export async function kit(view) {
   if (!kit) throw absent("brand kit");
   view.enter(kit.workspaceId);
   const writes = view.can("BRANDS_WRITE");
+  const update = (changes) => mutate(UPDATE, { id: kit.id, ...changes }).then(view.reload);
   const row = (rule) =>
     h("li",
       h("div", h("p", ruleTitle(rule)), rule.review && revised(rule.review)),
@@ -96,17 +83,25 @@ export async function kit(view) {
       writes && action("Remove", () => mutate(REMOVE, { id: rule.id }).then(view.reload), { class: "plain", "aria-label": `Remove ${rule.name}` }),
     );
   const chip = (color) => h("li", h("span", { style: { "background-color": color } }), h("p", color));
+  const logo = (asset, label, selector) => asset?.url && h("li", h(selector, { src: asset.url, alt: "" }), h("p", label));
   return [
-    heading([link("#/brand", "House style"), kit.isDefault && " / The default kit"], kit.name, view.can("DESIGNS_WRITE") && link(`#/?kit=${kit.id}`, "Write a brief with it")),
+    heading([link("#/brand", "House style"), kit.isDefault && " / The default kit"], kit.name,
+      h("div.row",
+        view.can("DESIGNS_WRITE") && h("a.button", { href: `#/?kit=${kit.id}` }, "Write a brief with it"),
+        writes && action(kit.isDefault ? "Stop using it by default" : "Use it for every brief", () => update({ isDefault: !kit.isDefault })),
+      ),
+    ),
     kit.problems.map(({ message }) => h("p.problem", message)),
-    h("ul.swatches", kit.logo?.url && h("li", h("img", { src: kit.logo.url, alt: "" }), h("p", "Logo")), colorsOf(kit).map(chip)),
-    (kit.headlineFont || kit.bodyFont) && facts([["Headlines", kit.headlineFont], ["Text", kit.bodyFont]]),
+    h("ul.swatches", logo(kit.logo, "Logo", "img"), logo(kit.logoOnDark, "Logo on dark", "img.on-dark"), colorsOf(kit).map(chip)),
+    writes
+      ? section("Colours, type and logo", await identityForm(view, kit, update))
+      : (kit.headlineFont || kit.bodyFont) && facts([["Headlines", kit.headlineFont], ["Text", kit.bodyFont]]),
     section("Rules",
       writes && kit.rules.nodes.some(canFollow) && action("Update the changed rules", () => mutate(FOLLOW, { id: kit.id }).then(view.reload)),
       kit.rules.nodes.length
         ? paged(h("ul.rules"), kit.rules, ({ nodes }) => nodes.map(row), async (after) => (await fetchAfter(after)).rules)
-        : empty("No rules yet", "A guideline suggests rules, which can be accepted into a kit.", writes && link("#/brand", "Go to the guidelines")),
+        : h("p.note", "None, and a kit needs none. A guideline suggests rules, such as margins and words to avoid. ", writes && link("#/brand", "Upload a guideline")),
     ),
-    writes && section("Settings", settings(view, kit)),
+    writes && section("Housekeeping", housekeeping(view, kit, update)),
   ];
 }

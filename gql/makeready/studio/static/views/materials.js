@@ -6,17 +6,18 @@ import { field, input } from "../ui/forms.js";
 
 const UPLOAD = gql`
 mutation UploadMaterial($input: AssetUploadInput!) {
-  assetUpload(input: $input) { asset { id notes } userErrors { code field message } }
+  assetUpload(input: $input) { asset { id notes font { family } } userErrors { code field message } }
 }`;
 
 export const upload = async (view, kind, file) => (await mutate(UPLOAD, { workspaceId: view.workspace.id, kind, file: await fileInput(file) })).asset;
 
 export const PICTURES = "image/*,.heic,.heif,.avif";
+export const FONTS = ".ttf,.otf,.woff,.woff2";
 const SLOTS = {
   photos: { label: "Photos", kind: "PHOTO", accept: PICTURES, multiple: true },
   logos: { label: "Your logo", kind: "LOGO", accept: PICTURES, multiple: false },
   partners: { label: "Partners' logos", kind: "LOGO", accept: PICTURES, multiple: true },
-  fonts: { label: "Fonts", kind: "FONT", accept: ".ttf,.otf,.woff,.woff2", multiple: true },
+  fonts: { label: "Fonts", kind: "FONT", accept: FONTS, multiple: true },
 };
 
 function slotFor({ name }) {
@@ -24,25 +25,35 @@ function slotFor({ name }) {
   return /\.svg$|logo/i.test(name) ? "logos" : "photos";
 }
 
-/** A file is sent as soon as it is chosen. `ids()` waits for them all, and throws if one was refused. */
-export function uploads(view) {
+/**
+ * A file is sent as soon as it is chosen. `ids()` waits for them all, and throws if one was refused.
+ * `kept()` gives those that have arrived, which can be `given` again. A change of them is an `input` event.
+ */
+export function uploads(view, given = []) {
   const chosen = new Set();
   const list = h("ul.ledger.uploads", { "aria-live": "polite" });
+
+  const announce = () => list.dispatchEvent(new Event("input", { bubbles: true }));
 
   function forget(entry) {
     chosen.delete(entry);
     entry.element.remove();
+    announce();
   }
 
-  function add(slot, file) {
-    const { label, kind, multiple } = SLOTS[slot];
+  function add(slot, file, sent = upload(view, SLOTS[slot].kind, file)) {
+    const { label, multiple } = SLOTS[slot];
     if (!multiple) [...chosen].filter((other) => other.slot === slot).forEach(forget);
     const news = h("p.note", "Uploading…");
-    const entry = { slot, sent: upload(view, kind, file) };
+    const entry = { slot, sent };
     const remove = h("button.plain", { type: "button", onclick: () => forget(entry), "aria-label": `Remove ${file.name}` }, "Remove");
     entry.element = h("li", h("div", h("strong", file.name), news), remove);
     entry.sent.then(
-      ({ notes }) => fill(news, [label, ...notes].join(". ")),
+      (asset) => {
+        entry.kept = { slot, name: file.name, asset };
+        fill(news, [label, ...asset.notes].join(". "));
+        announce();
+      },
       (error) => news.replaceWith(h("p.problem", error.message)),
     );
     chosen.add(entry);
@@ -58,8 +69,11 @@ export function uploads(view) {
   }
 
   const element = h("div.stack", h("div.row.pickers", Object.entries(SLOTS).map(picker)), list);
+  for (const { slot, name, asset } of given) add(slot, { name }, Promise.resolve(asset));
   return {
     element,
+
+    kept: () => [...chosen].map(({ kept }) => kept).filter(Boolean),
 
     async ids() {
       const idsIn = (slot) => Promise.all([...chosen].filter((entry) => entry.slot === slot).map(async ({ sent }) => (await sent).id));
@@ -86,26 +100,27 @@ export function uploads(view) {
 
 const COLUMNS = { title: "Item", detail: "Detail", value: "Price or time", section: "Section" };
 
-/** It always ends in an empty row. `items()` gives the rows that have something in them. */
+/** It always ends in an empty row. `typed()` gives the rows that have something in them, and `items()` checks them too. */
 export function itemTable(given = []) {
   const rows = [];
   const body = h("tbody");
 
   function addRow(item = {}) {
     const number = rows.length + 1;
-    const cell = ([key, label]) => [key, input(null, { value: item[key], dir: "auto", "aria-label": `${label}, row ${number}` })];
+    const cell = ([key, label]) => [key, input(null, { value: item[key], dir: "auto", placeholder: label, "aria-label": `${label}, row ${number}` })];
     const cells = Object.entries(COLUMNS).map(cell);
     rows.push(() => ({ photoId: item.photoId, ...Object.fromEntries(cells.map(([key, { value }]) => [key, value.trim() || null])) }));
     body.append(h("tr", { oninput: () => number === rows.length && addRow() }, cells.map(([, control]) => h("td", control))));
   }
 
   [...given, {}].forEach((item) => addRow(item));
+  const typed = () => rows.map((read) => read()).filter((item) => Object.keys(COLUMNS).some((key) => item[key]));
   return {
     element: h("table.items", h("thead", h("tr", Object.values(COLUMNS).map((label) => h("th", { scope: "col" }, label)))), body),
+    typed,
     items() {
-      const filled = rows.map((read) => read()).filter((item) => Object.keys(COLUMNS).some((key) => item[key]));
-      if (filled.some(({ title }) => !title)) throw new Error("A row of the list has no item. Name it, or empty the row.");
-      return filled;
+      if (typed().some(({ title }) => !title)) throw new Error("A row of the list has no item. Name it, or empty the row.");
+      return typed();
     },
   };
 }

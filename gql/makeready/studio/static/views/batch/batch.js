@@ -64,12 +64,12 @@ function failedRow(view, id, { row, size, reason, cells }) {
 
 function outcome(view, batch) {
   const { id, archive, book, contactSheet, designs, failed } = batch;
-  const file = (download, label) => download && h("a.chip", { href: download.url, download: true }, label);
+  const file = (selector, download, label) => download && h(selector, { href: download.url, download: true }, label);
   const rows = ({ nodes }) => nodes.map((design) => failedRow(view, id, design));
   const fetchAfter = async (after) => (await view.query(BATCH, { id, after })).batch.designs;
   return [
-    h("p.examples", file(archive, "Download the ZIP"), file(book, "Download one PDF of them all")),
-    failed > 0 && section("Rows to correct", paged(h("ul.stack"), designs, rows, fetchAfter)),
+    h("p.files", file("a.button", archive, "Download the ZIP"), file("a", book, "Download one PDF of them all")),
+    failed > 0 && section("Rows to correct", paged(h("ul.stack.failed-rows"), designs, rows, fetchAfter)),
     contactSheet && section("Contact sheet", h("img.contacts", { src: contactSheet.url, alt: "The batch's designs, side by side" })),
   ];
 }
@@ -83,10 +83,12 @@ export async function batch(view) {
 
   const bar = h("progress", { "aria-label": "Designs made" });
   const news = h("p.tally", { role: "status" });
-  const rest = h("div.stack");
+  const rest = h("div.stack.outcome");
   function advance(counts) {
     Object.assign(bar, { max: counts.total, value: counts.passed + counts.failed });
-    fill(news, counts.cancelledAt && "Stopped. ", tally(counts));
+    const waiting = counts.total - counts.passed - counts.failed;
+    if (counts.cancelledAt) fill(news, "Stopped. ", tally(counts));
+    else fill(news, tally(counts), waiting > 0 && ` ${waiting.toLocaleString()} still to make. You can leave this page and come back.`);
   }
   function show(state) {
     advance(state);

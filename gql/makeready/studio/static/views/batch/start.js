@@ -25,6 +25,7 @@ mutation StartBatch($input: BatchCreateInput!) {
 }`;
 
 const FILES = [["PNG", "PNG"], ["JPEG", "JPEG"], ["SVG", "SVG"], ["PDF", "PDF"], ["PDF print", "PDF, with bleed and crop marks"]];
+const NOT_PRINTED = new Map([["name", "The file's name"], ["metadata", "Your own data, as JSON"]]);
 const UNDECIDED = "";
 const LEFT_OUT = "-";
 
@@ -34,7 +35,7 @@ async function choices(view, generationId, formats, chosen) {
   const fills = ({ name, target }) =>
     select({ name: "target", value: target ?? UNDECIDED, required: true, "aria-label": `What ${name} fills` }, [
       ...(target ? [] : [[UNDECIDED, "Choose…"]]),
-      ...[...new Set([target, ...targets])].filter(Boolean).map((key) => [key, sentence(key.toUpperCase())]),
+      ...[...new Set([target, ...targets])].filter(Boolean).map((key) => [key, NOT_PRINTED.get(key) ?? sentence(key)]),
       [LEFT_OUT, "Leave it out"],
     ]);
   const idempotencyKey = crypto.getRandomValues(new Uint32Array(4)).join("-");

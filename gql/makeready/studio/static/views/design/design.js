@@ -66,7 +66,8 @@ export async function design(view) {
   if (!generation?.project) throw absent("design");
   view.enter(generation.workspaceId);
 
-  const desk = proofDesk(generation);
+  const omissions = h("div.left-out");
+  const desk = proofDesk(generation, omissions);
   const job = h("div.job");
   const actions = h("div.stack");
   const title = h("span");
@@ -75,7 +76,8 @@ export async function design(view) {
   function show() {
     fill(title, generation.graph?.copy.headline ?? generation.intent?.copy.headline ?? "A new design");
     desk.update();
-    fill(job, leftOut(generation, generation.finishedAt && revise), ticket(generation), references(generation));
+    fill(omissions, leftOut(generation, generation.finishedAt && revise));
+    fill(job, ticket(generation), references(generation));
   }
 
   function offerActions() {
@@ -114,7 +116,7 @@ export async function design(view) {
   const lineage = parent && [" / ", link(`#/design/${parent.id}`, origin === "RESIZE" ? "Before this resize" : "Before this revision")];
   const siblings = section("In this project", later("Fetching the other designs", () => contactSheet(view, project.id, generation.id)));
   return [
-    heading([link("#/projects", "Projects"), " / ", link(`#/project/${project.id}`, project.title), lineage], title),
-    h("div.desk", desk.element, h("div.finishing", chat(view, generation), actions, siblings), job),
+    heading([link("#/projects", "Projects"), " / ", h("a.cut", { href: `#/project/${project.id}` }, project.title), lineage], title),
+    h("div.desk", desk.element, h("div.finishing", actions, chat(view, generation), siblings), job),
   ];
 }

@@ -19,10 +19,9 @@ const UNSEEN = new Set(["STACK", "GRID", "ASIDE", "REGION", "SAFE", "CANVAS", "I
 const IN_LIST = new Set(["SECTION", "ITEM_TITLE", "ITEM_DETAIL", "ITEM_VALUE", "ITEM_PHOTO"]);
 const FILLS_A_BOX = new Set(["PHOTO", "ART"]);
 const KINDS = { PHOTO: "PHOTO", ITEM_PHOTO: "PHOTO", LOGO: "LOGO", PARTNER: "LOGO" };
-const NAMES = { CODE: "QR code", ART: "Artwork", PARTNER: "Partner's logo" };
 const WHOLE = { x: 0, y: 0, width: 1, height: 1 };
 
-const nameOf = ({ part }) => NAMES[part] ?? sentence(part);
+const removal = ({ node, part, parent }) => ({ remove: { node: part === "ITEM_TITLE" ? parent : node } });
 
 function gesture({ node, part }, from, to, isResized, canvas) {
   if (FILLS_A_BOX.has(part)) {
@@ -45,7 +44,7 @@ async function cropper(view, id, { node, crop }, make) {
 }
 
 function panelFor(view, id, element, make) {
-  const { node, part, parent, text, locked } = element;
+  const { node, part, text, locked } = element;
   const isLoose = !IN_LIST.has(part) && !FILLS_A_BOX.has(part);
   const does = (label, operation) => action(label, () => make(operation));
   function onkeydown(event) {
@@ -61,7 +60,7 @@ function panelFor(view, id, element, make) {
   if (crop) crop.addEventListener("toggle", () => crop.append(later("Fetching the photo", () => cropper(view, id, element, make))), { once: true });
   return [
     text !== null && form(".row", (values) => make({ setText: { node, text: values.get("text") } }),
-      field(nameOf(element), h("textarea", { name: "text", rows: text.split("\n").length, required: true, dir: "auto", onkeydown }, text)),
+      field(sentence(element.part), h("textarea", { name: "text", rows: text.split("\n").length, required: true, dir: "auto", onkeydown }, text)),
       h("button.primary", "Set"),
     ),
     KINDS[part] && form(".row", replace, field("Another picture", input("file", { type: "file", accept: PICTURES, required: true })), h("button", "Replace")),
@@ -71,7 +70,7 @@ function panelFor(view, id, element, make) {
         does("Larger", { scale: { node, factor: 1.15 } }),
         does(locked ? "Unlock" : "Lock", { lock: { node, locked: !locked } }),
       ],
-      part !== "ART" && does("Delete", { remove: { node: part === "ITEM_TITLE" ? parent : node } }),
+      part !== "ART" && does("Delete", removal(element)),
     ),
     crop,
   ];
@@ -89,7 +88,7 @@ export function editor(view, generation, revise) {
   function handle({ node, box }) {
     const element = elements.get(node);
     const make = (operation) => revise({ operations: [operation] }, node);
-    const label = [nameOf(element), element.text].filter(Boolean).join(": ");
+    const label = [sentence(element.part), element.text].filter(Boolean).join(": ");
     const button = h("button.handle", { "aria-label": label, "aria-pressed": "false", "data-node": node, "data-locked": element.locked, style: placed(box, canvas) });
 
     async function attempt(operation) {
@@ -114,19 +113,24 @@ export function editor(view, generation, revise) {
     button.addEventListener("click", ({ pointerType }) => {
       select();
       // On a phone the keyboard would cover the design that is about to be dragged.
-      if (pointerType !== "touch") selected.querySelector("textarea, summary")?.focus({ preventScroll: Boolean(pointerType) });
+      if (pointerType === "touch" || layer.ariaBusy) return;
+      const first = selected.querySelector("textarea, summary");
+      first?.focus({ preventScroll: true });
+      first?.scrollIntoView({ block: "nearest" });
     });
-    button.addEventListener("keydown", ({ key }) => ["Delete", "Backspace"].includes(key) && attempt({ remove: { node } }));
+    button.addEventListener("keydown", ({ key }) => ["Delete", "Backspace"].includes(key) && element.part !== "ART" && attempt(removal(element)));
     return button;
   }
 
   const area = ({ box }) => box.width * box.height;
   const editable = boxes.filter(({ node, part }) => elements.has(node) && !UNSEEN.has(part));
   fill(layer, editable.toSorted((a, b) => area(b) - area(a)).map(handle));
-  const how = "Click a part to change it. Drag it to move it, or its corner to resize it. Arrow keys move it, and with Shift resize it.";
+  const how = matchMedia("(pointer: coarse)").matches
+    ? "Tap a part to change it. Then drag it to move it, or its corner to resize it."
+    : "Click a part to change it. Drag it to move it, or its corner to resize it. Arrow keys move it, and with Shift resize it.";
   return {
     handles: layer,
-    panel: h("div.stack.editor", h("div.row", undoRedo(view, generation), h("p.note", { id: "how-to-edit" }, how)), problem, selected),
+    panel: h("div.stack.editor", problem, selected, h("div.row", undoRedo(view, generation), h("p.note", { id: "how-to-edit" }, how))),
     resume: () => [...layer.children].find(({ dataset }) => dataset.node === view.params.get("node"))?.focus({ preventScroll: true }),
   };
 }

@@ -47,7 +47,7 @@ function download(view, shown) {
     const { node } = await view.query(EXPORT, { id: shown().id, ...FILES[values.get("file")] });
     h("a", { href: node.export.url, download: true }).click();
   }
-  return form(".row", send, select({ name: "file", "aria-label": "File type" }, Object.keys(FILES).map((name) => [name, name])), h("button", "Download"));
+  return form(".row", send, select({ name: "file", "aria-label": "File type" }, Object.keys(FILES).map((name) => [name, name])), h("button.primary", "Download"));
 }
 
 function resize(view, id, announce) {

@@ -57,23 +57,23 @@ function note({ check, element, message, citation }, index, faults) {
   // The message ends by quoting the clause, which is set apart here.
   const quoted = citation?.document ? message.lastIndexOf(` ${citation.document.title}, version`) : -1;
   return h("li",
-    h("strong", sentence(check), element && ` · ${sentence(element.toUpperCase())}`),
+    h("strong", sentence(check), element && ` · ${sentence(element)}`),
     h("p", quoted > 0 ? message.slice(0, quoted) : message),
     // Faults in a row that cite one clause share its quotation.
     citation && citation.quote !== faults[index + 1]?.citation?.quote && quotation(citation),
   );
 }
 
-function notesOn(iteration, next) {
+function notesOn(iteration, next, origin) {
   return [
-    h("p.step", h("span.slug", iteration.number === 1 ? "Draft" : "Changed"), iteration.action),
+    h("p.step", h("span.slug", iteration.number === 1 && origin === "BRIEF" ? "Draft" : "Changed"), iteration.action),
     iteration.passed ? h("p.step", h("span.slug", "Checked"), "Every check passes.") : h("ol.faults", iteration.violations.map(note)),
     next && h("p.step", h("span.slug", "Repair"), next.action),
   ];
 }
 
 /** Call `update` whenever the generation changes. It shows the newest proof until the user picks one. `edit` takes an editor. */
-export function proofDesk(generation) {
+export function proofDesk(generation, omissions) {
   const stage = h("div.stage");
   const timeline = h("ol.timeline", { "aria-label": "Iterations" });
   const news = h("p.news", { role: "status" });
@@ -111,7 +111,7 @@ export function proofDesk(generation) {
     news.dataset.status = status;
     if (shown) fill(stage, proof(shown, editor?.handles));
     else fill(stage, finishedAt ? empty("No proof was pulled", "Write the brief again to start afresh.") : loading(progress(generation)));
-    fill(notes, shown && notesOn(shown, iterations[number]));
+    fill(notes, shown && notesOn(shown, iterations[number], generation.origin));
   }
 
   function edit(editor) {
@@ -119,6 +119,6 @@ export function proofDesk(generation) {
     update();
   }
 
-  const element = h("section.proofs", { "aria-label": "Proofs" }, stage, tools, h("div.progress", timeline, news), notes);
+  const element = h("section.proofs", { "aria-label": "Proofs" }, stage, tools, omissions, h("div.progress", timeline, news), notes);
   return { element, stage, update, edit, shown: () => shown };
 }

@@ -18,7 +18,7 @@ fragment Intent on Intent {
 export function ticket({ prompt, intent, graph, brandKit, finishedAt }) {
   const understood = intent && [
     ["Size", [size(intent.canvas), intent.canvas.format && `, ${sentence(intent.canvas.format)}`]],
-    ...Object.entries(graph?.copy ?? intent.copy).map(([role, words]) => [sentence(role.toUpperCase()), words?.replaceAll("\n", " / ")]),
+    ...Object.entries(graph?.copy ?? intent.copy).map(([role, words]) => [sentence(role), words?.replaceAll("\n", " / ")]),
     ["Topic", intent.topic],
     ["Mood", intent.mood.join(", ")],
     ["Colours", !brandKit && colorBar(intent.palette)],
@@ -43,7 +43,7 @@ export function leftOut({ omissions, graph, prompt }, revise) {
     const operation = revise && graph && restoring(one, graph);
     // An edit that was refused is listed too, and is nothing to print.
     const canReturn = operation && (operation.keep || prompt.includes(one.text));
-    return h("li", h("q", { dir: "auto" }, one.text), h("p.note", one.reason), canReturn && action("Put it back", () => revise({ operations: [operation] })));
+    return h("li", h("div", h("q", { dir: "auto" }, one.text), h("p.note", one.reason)), canReturn && action("Put it back", () => revise({ operations: [operation] })));
   }
   return omissions.length > 0 && h("section.slip", h("h2.slug", "Left out"), h("ul.omissions", omissions.map(omission)));
 }
