@@ -1,6 +1,5 @@
 """Registers every job with what it needs."""
 
-import gc
 from contextlib import AbstractAsyncContextManager
 from datetime import timedelta
 from functools import partial
@@ -57,8 +56,6 @@ async def warm_children(services: Services) -> None:
 def _warm_up() -> None:
     built_in.warm_up()
     preferences_in(["We never use red"])
-    # What has been loaded stays, and going through it in a full collection would hold up somebody's message.
-    gc.freeze()
 
 
 def _jobs(services: Services) -> list[Job]:

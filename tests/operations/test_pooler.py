@@ -1,7 +1,9 @@
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 
+from makeready.db import poolers
 from makeready.db.backup import back_up
 from makeready.db.listener import open_listener
 from makeready.db.migrations import migrate
@@ -40,9 +42,12 @@ async def test_migrations_backups_and_restores_run_through_it(pooler, postgres, 
     assert await restore(pooled(await postgres.empty_database()), tmp_path / "backup.zip") == written
 
 
-async def test_statements_are_cached_only_where_the_pooler_keeps_them(postgres, database_url):
+async def test_statements_are_cached_only_where_the_pooler_keeps_them(postgres, database_url, monkeypatch):
     program = need_program("pgbouncer")
-    for kept in {False, keeps_statements(program)}:
+    for kept in (False, True):
+        if kept and not keeps_statements(program):
+            # Within one transaction an older PgBouncer behaves like one that keeps them.
+            monkeypatch.setattr(poolers, "_keeps_statements", AsyncMock(return_value=True))
         async with (
             running_pooler(program, postgres.server, OWNER, prepared_statements=kept),
             open_database(pooled(database_url), Settings()) as database,
