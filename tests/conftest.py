@@ -22,8 +22,9 @@ for name in list(os.environ):
 # Polling is too slow here to rescue a notification that went missing.
 TEST_SETTINGS = {"processes": 1, "poll_seconds": 600}
 
-# One fork server, started by the first test that needs a child, serves every server of the run.
-multiprocessing.set_forkserver_preload(PRELOADED)
+# One fork server, started by the first test that needs a child, serves every server and the manual's commands.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+multiprocessing.set_forkserver_preload(["makeready.api.server", "makeready.cli.batch", *PRELOADED])
 
 
 def pytest_collection_finish():

@@ -1,5 +1,6 @@
 """portrait.jpg is part of NASA's portrait of Eileen Collins, which is in the public domain."""
 
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from makeready.design.proof import Check
 from tests.design.sample_files import image_file
 from tests.support.designs import boxes, design, intent, logo, marks, reference, revised
 
-PORTRAIT = Image.open(Path(__file__).with_name("portrait.jpg"))
+PORTRAIT = Image.open(BytesIO(Path(__file__).with_name("portrait.jpg").read_bytes()))
 HEAD = (62, 22, 200, 180)
 """From the top of her hair to her chin, in the portrait's pixels."""
 WORDS = Copy(headline="Meet the speakers", details="14 May", cta="Book now")

@@ -97,6 +97,11 @@ class Postgres:
         return name
 
 
+def _memory_folder():
+    """Where there is one with room. Making and removing a database is a thousand files, which is slow on a disk."""
+    return "/dev/shm" if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 8 << 30 else None
+
+
 @asynccontextmanager
 async def running_postgres():
     if url := os.environ.get("TEST_POSTGRES_URL"):
@@ -106,7 +111,7 @@ async def running_postgres():
         finally:
             await execute(url, *(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)" for name in postgres.databases))
         return
-    folder = Path(tempfile.mkdtemp(prefix="makeready-test-"))
+    folder = Path(tempfile.mkdtemp(prefix="makeready-test-", dir=_memory_folder()))
     try:
         async with embedded_server(folder, Settings().cache_dir) as server:
             await execute(server.url(), *(f"ALTER SYSTEM SET {name} = off" for name in _DURABILITY))
