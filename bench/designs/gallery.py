@@ -11,6 +11,8 @@ from bench.designs.showcase import write_showcase
 from bench.site import open_site
 from makeready.cli.running import run
 from makeready.design.style.families import FAMILIES
+from tests.docs.examples import examples_in
+from tests.docs.operations import known_at_first, run_operation
 from tests.support.clients import Client
 
 DOCS = Path("docs")
@@ -35,6 +37,18 @@ async def _entry(user: Client, prompt: str, file: str) -> tuple[str, str]:
     return family, f"{picture}\n\n> {prompt}\n"
 
 
+async def write_tutorial_picture(user: Client) -> None:
+    """The design that the tutorial's operations have made by the time that it shows one."""
+    known = known_at_first(user)
+    for example in examples_in(DOCS / "tutorial.md"):
+        if example.code.startswith("query Result"):
+            break
+        if example.language == "graphql":
+            await run_operation(user, example.code, example.shown, known)
+    made = await user("query($id: ID!) { generation(id: $id) { svg } }", id=known["generationId"])
+    (DOCS / "images" / "tutorial.svg").write_text(made["svg"], "utf-8")
+
+
 async def main() -> None:
     briefs = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     shutil.rmtree(DOCS / "images" / "gallery", ignore_errors=True)
@@ -46,6 +60,7 @@ async def main() -> None:
             user = await client(site, "gallery")
             entries = [await _entry(user, prompt, file) for file, prompt in files.items()]
             await write_showcase(user, DOCS / "images")
+            await write_tutorial_picture(await client(site, "tutorial"))
     shown = dict.fromkeys(family for family, _ in entries)
     page = [_OPENING]
     for key in shown:

@@ -1,11 +1,13 @@
 """The manual says what is true: its reference parts are current, its links lead somewhere and its SQL runs."""
 
 import re
+from itertools import pairwise
 
+from markdown_it import MarkdownIt
+
+from tests.docs.examples import PAGES, ROOT
 from tests.docs.reference import DOCS, generated_pages
 from tests.support.generations import generate
-
-PAGES = [DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 async def test_the_generated_parts_are_current(database_url):
@@ -15,14 +17,25 @@ async def test_the_generated_parts_are_current(database_url):
     assert stale == [], "Run scripts/reference."
 
 
-def test_every_link_leads_to_a_file_and_every_page_is_linked():
+def headings_in(page):
+    """As GitHub names them in a link."""
+    tokens = MarkdownIt().parse(page.read_text("utf-8"))
+    titles = [inside.content for token, inside in pairwise(tokens) if token.type == "heading_open"]
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def test_every_link_leads_to_a_file_and_its_heading_and_every_page_is_linked():
     links = {
-        (page, (page.parent / target).resolve())
-        for page in PAGES
-        for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8"))
+        (page, (page.parent / (path or page.name)).resolve(), heading)
+        for page in (*PAGES, ROOT / "CHANGELOG.md")
+        for path, heading in re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)#"\s]*)#?([\w-]*)', page.read_text("utf-8"))
     }
-    assert [(page.name, target.name) for page, target in links if not target.exists()] == []
-    assert {page.resolve() for page in PAGES[1:]} - {target for _, target in links} == set()
+    assert [
+        (page.name, target.name, heading)
+        for page, target, heading in links
+        if not target.exists() or (heading and heading not in headings_in(target))
+    ] == []
+    assert {page.resolve() for page in PAGES[1:]} - {target for page, target, _ in links if page != target} == set()
 
 
 async def test_the_sample_queries_find_rows(server, user):
