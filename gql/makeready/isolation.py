@@ -36,7 +36,8 @@ def preload() -> None:
         # Without the second, a file in the current folder could stand in for a module.
         os.environ.update(OPENBLAS_NUM_THREADS="1", PYTHONSAFEPATH="1")
         forkserver.set_forkserver_preload(PRELOADED)
-        forkserver.ensure_running()
+        with suppress(OSError):
+            forkserver.ensure_running()
 
 
 def _prepare_child(megabytes: int, niceness: int) -> None:
@@ -96,16 +97,19 @@ class _Child:
                 return pool
             if self._pool:
                 threading.Thread(target=_dismiss, args=(self._pool,)).start()
-            pool = ProcessPool(
-                1,
-                initializer=_prepare_child,
-                initargs=(self._settings.process_megabytes, self._niceness),
-                context=multiprocessing.get_context("forkserver" if _FORKS else "spawn"),
-            )
-            if not pool.active:  # Asking is what starts it.
+            self._pool = (_FORKS and self._new_pool("forkserver")) or self._new_pool("spawn")
+            if self._pool is None:
                 raise BrokenProcessPool
-            self._pool = pool
-            return pool
+            return self._pool
+
+    def _new_pool(self, method: str) -> ProcessPool | None:
+        """The fork server is reached by a socket in the temporary folder, whose path may be too long, or gone."""
+        limits = (self._settings.process_megabytes, self._niceness)
+        pool = ProcessPool(1, initializer=_prepare_child, initargs=limits, context=multiprocessing.get_context(method))
+        with suppress(BrokenProcessPool):
+            if pool.active:  # Asking is what starts it.
+                return pool
+        return None
 
     def _stop(self) -> None:
         with self._changing:

@@ -1,7 +1,9 @@
 import asyncio
 import os
 import signal
+import sys
 from contextlib import asynccontextmanager
+from multiprocessing import forkserver
 from uuid import UUID
 
 import asyncpg
@@ -168,6 +170,17 @@ async def test_a_page_of_fifty_projects_takes_as_many_statements_as_a_page_of_on
         # asyncpg asks about each array type once a connection.
         counts[size] = len([query for query in statements if "makeready" in query])
     assert 0 < counts[1] == counts[50] <= 10, counts
+
+
+async def test_a_child_has_its_memory_limit_with_the_fork_server_and_once_its_socket_is_gone(monkeypatch, tmp_path):
+    for is_forked in (True, False):
+        async with open_isolation(Settings(processes=1, process_megabytes=512)) as isolation:
+            assert (await isolation.run(os.getppid) != os.getpid()) == (is_forked and sys.platform == "linux")
+            await isolation.run(exec, "bytes(400 << 20)")
+            if sys.platform == "linux":
+                with pytest.raises(LimitError, match="512 MB"):
+                    await isolation.run(exec, "bytes(600 << 20)")
+        monkeypatch.setattr(forkserver._forkserver, "_forkserver_address", str(tmp_path / "removed"))
 
 
 async def test_a_child_killed_while_idle_is_replaced():
