@@ -108,7 +108,7 @@ async def report_memory(site: Site, user: Client, template: str, output: Path) -
         total = 0
         for process in (site.server, *site.server.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
-                total += process.memory_info().rss
+                total += process.memory_full_info().pss  # Memory that the children share counts once.
         return total
 
     async def made(count: int) -> None:
