@@ -54,14 +54,14 @@ async def run(data: Path, work: Path) -> None:
                 cases = scale.cases(name, shelf, similarities)
                 for at, contains, _ in cases[QUERIES:]:  # Other queries, to warm both databases.
                     for site, asker in ((large, user), (small, other)):
-                        await scale.vector_leg(site, asker, vectors[at], contains, Stopwatch())
+                        await scale.vector_leg(site, asker, vectors[at], contains, Stopwatch(), first_use=True)
                 for at, contains, exact in cases[:QUERIES]:
                     condition = {"contains": contains} if contains else None
                     found = await user.search(texts[at], mode="SEMANTIC", filter=condition, starters=False)
                     recalls.append(len(exact.intersection(found)) / 10)
                     short += len(found) < 10
                     for site, asker, watch in zip((large, small), (user, other), watches, strict=True):
-                        await scale.vector_leg(site, asker, vectors[at], contains, watch)
+                        await scale.vector_leg(site, asker, vectors[at], contains, watch, first_use=True)
                 print(f"| {name} | {mean(recalls):.3f} | {short} | {watches[0].against(watches[1])} |", flush=True)
             watches, pids = (Stopwatch(), Stopwatch()), [await site.process_ids() for site in (large, small)]
             short_queries = library.short_queries(200)

@@ -112,6 +112,8 @@ async def filtered(site: Site, user: User, shelf: library.Library, texts: list[s
     for name in FILTERS:
         asked, leg, plain = cases(name, shelf, similarities), Stopwatch(), Stopwatch()
         recall, short, theirs = zip(*await asyncio.gather(*(judge(*case) for case in asked)), strict=True)
+        for at, contains, _ in asked[-TIMED:]:  # So that the filters are in use, with other queries than those timed.
+            await vector_leg(site, user, vectors[at], contains, Stopwatch())
         for at, contains, _ in asked[:TIMED]:
             await plain_query(site, vectors[at], {}, plain)
             await vector_leg(site, user, vectors[at], contains, leg)

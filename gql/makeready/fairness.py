@@ -23,7 +23,7 @@ _last_workspaces: LRUCache[Hashable, UUID] = LRUCache(100_000)
 
 _PRESENT_SECONDS = 2
 _REVIEW_SECONDS = 0.1
-_LONG_LINE = 4
+_LONG_LINE = 3
 _TIMER_SECONDS = 0.001
 """How early a timer may fire."""
 

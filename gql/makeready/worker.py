@@ -16,9 +16,10 @@ from makeready.conversations.replies import sending
 from makeready.conversations.replies.replying import give_up_reply, write_reply
 from makeready.dashboards.state import announcing_progress
 from makeready.dashboards.statistics import refresh_job
-from makeready.db.jobs import Job, running_jobs
+from makeready.db.jobs import Job, Payload, running_jobs
 from makeready.errors import UnavailableError
 from makeready.events.retention import prune_job
+from makeready.fairness import Shares
 from makeready.generations import built_in, loop, submission
 from makeready.generations.linked_sizes import move_job
 from makeready.generations.removal import give_up_generation
@@ -59,12 +60,20 @@ def _warm_up() -> None:
 
 
 def _jobs(services: Services) -> list[Job]:
+    # Twice the processes, so that they stay busy while generations wait on the database.
+    slots = 2 * services.settings.processes
+    # A design works the event loop and Postgres as hard as its child. One that waits for a model soon stops counting.
+    designing = Shares(2 * slots, in_company=max(1, slots // 4), brief=1)
+
+    async def generate(payload: Payload) -> None:
+        async with designing.turn():
+            await _generation_job(services, UUID(payload["generation_id"]))
+
     return [
         Job(
             submission.JOB,
-            lambda payload: _generation_job(services, UUID(payload["generation_id"])),
-            # Twice the processes, so that they stay busy while generations wait on the database.
-            slots=2 * services.settings.processes,
+            generate,
+            slots=slots,
             give_up=lambda payload, why: give_up_generation(services.database, UUID(payload["generation_id"]), why),
         ),
         announcing_progress(embed_job(services.embeddings), services.database),

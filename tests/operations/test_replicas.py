@@ -113,7 +113,7 @@ async def test_sketches_kept_from_a_replica_follow_the_callers_writes(cluster, u
 
     monkeypatch.setattr(kept_sketches, "FEWEST", 1)
     written = set()
-    for name in ("A heron", "A kite", "An osprey"):
+    for name in ("A heron", "A kite", "An osprey", "A wren"):
         pattern = PatternInput(external_id=name, content=name, embedding=[1.0] * 384)
         async with cluster[0].database.as_actor(user.id) as connection:
             await upsert_patterns(connection, user.workspace_id, [pattern])

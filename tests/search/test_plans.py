@@ -150,7 +150,7 @@ async def test_kept_sketches_follow_every_write_whatever_order_they_commit_in(se
 
     scanned, _ = await found()
     monkeypatch.setattr(kept_sketches, "FEWEST", 50)
-    assert [await found(), await found()] == [(scanned, True), (scanned, False)]
+    assert [await found() for _ in range(3)] == [(scanned, True), (scanned, True), (scanned, False)]
     async with server.database.as_actor(user.id) as slow:
         late = await write(slow, "late", {"topic": 7})
         async with server.database.as_actor(user.id) as quick:
@@ -178,7 +178,7 @@ async def test_kept_sketches_serve_nobody_who_may_not_read_them_and_are_not_spoi
     monkeypatch.setattr(kept_sketches, "FEWEST", 50)
     matching = Matching(PATTERNS, Selection((user.workspace_id,)), parse_query(""), Contains({"topic": 4}))
     survey, stranger = Survey(SIZE, SIZE / 10, 3, {}), await server.user()
-    assert [await nearest_for(one) for one in (stranger, user) * 2] == [[], exact(user, {"topic": 4}, 3)] * 2
+    assert [await nearest_for(one) for one in (stranger, user) * 3] == [[], exact(user, {"topic": 4}, 3)] * 3
 
 
 async def test_the_graph_is_walked_even_when_statistics_make_sorting_look_cheap(server, user):

@@ -11,7 +11,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from cachetools import TLRUCache
+from cachetools import TLRUCache, TTLCache
 from numpy.typing import NDArray
 
 from makeready.db.pool import Connection
@@ -73,15 +73,22 @@ _kept: TLRUCache[Hashable, _Sketches] = TLRUCache(
     ttu=lambda _, kept, now: kept.expires_at,
     getsizeof=lambda kept: max(len(kept.keys), FEWEST) * _PACKED.itemsize,
 )
+_seen: TTLCache[int, None] = TTLCache(10_000, _KEPT_SECONDS)
 
 
-def serves(matching: Matching, survey: Survey) -> bool:
-    """Conditions on anything but scope and metadata may change with no write to a sketch, or differ between callers."""
-    return not matching.needs_entry and FEWEST <= survey.matching <= MOST
+def worth_using(matching: Matching, survey: Survey, meaning: Meaning) -> bool:
+    """Not the first time that it is asked, since reading the sketches out costs half as much again as a scan."""
+    # Conditions on anything but scope and metadata may change with no write to a sketch, or differ between callers.
+    if matching.needs_entry or not FEWEST <= survey.matching <= MOST:
+        return False
+    seen = (name := hash(_name(matching, meaning))) in _seen
+    _seen[name] = None
+    return seen
 
 
 def forget(matching: Matching, meaning: Meaning) -> None:
-    _kept.pop(_name(matching, meaning), None)
+    _kept.pop(name := _name(matching, meaning), None)
+    _seen.pop(hash(name), None)
 
 
 async def nearest_sketches(

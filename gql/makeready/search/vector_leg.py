@@ -63,7 +63,7 @@ async def _walk(connection: Connection, matching: Matching, meaning: Meaning, de
 async def _scan(connection: Connection, matching: Matching, survey: Survey, meaning: Meaning, depth: int) -> list[UUID]:
     # The more rows compete, the more of them the sketches' error lets in ahead of a true neighbour.
     count = depth + max(_SPARE_CANDIDATES, depth // 2) + round(survey.matching / 150)
-    if kept_sketches.serves(matching, survey):
+    if kept_sketches.worth_using(matching, survey, meaning):
         places, keys = await kept_sketches.nearest_sketches(connection, matching, survey, meaning, count)
         bind = Bind()
         rows = await _measure(connection, matching, meaning, matching.given(places, keys, bind), depth, bind)
