@@ -81,6 +81,12 @@ async def test_in_company_a_party_runs_few_brief_turns_but_gets_past_its_long_on
             await asyncio.sleep(0.01)
 
 
+async def test_without_leeway_a_second_turn_waits_though_nobody_else_does(crowd):
+    pool = crowd(10, in_company=1, brief=60, leeway=0)
+    await pool.arrive("b", "a", "a")
+    assert pool.holders == {"a": 1, "b": 1}
+
+
 @pytest.mark.parametrize(("met", "rests"), [("b", True), ("a", False)])
 async def test_a_flood_rests_after_a_turn_that_met_another_partys_and_then_goes_on(crowd, met, rests):
     pool = crowd(2, reserved=1, in_company=1, brief=60)

@@ -21,6 +21,12 @@ _SLICES_OF_SHORT_WORK = 20
 _BETWEEN_STEPS_SECONDS = 0.02
 _threads = Shares(2, reserved=1)
 
+bulk_steps = Shares(1_000, in_company=1, brief=1, leeway=0)
+"""For each batch of an import, a publish or their embedding, which then use one core between them while in company.
+
+Taken batch by batch, so that work which began alone gives way to whoever comes. Turns must not be nested.
+"""
+
 
 def _report(task: asyncio.Task[Any]) -> None:
     if not task.cancelled() and (error := task.exception()):

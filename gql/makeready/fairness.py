@@ -76,10 +76,6 @@ def seconds_alone() -> float:
     return time.monotonic() - _company.other_seen_at(party.get())
 
 
-def is_alone() -> bool:
-    return seconds_alone() > _PRESENT_SECONDS
-
-
 @dataclass(slots=True)
 class _Account:
     held: list[float] = field(default_factory=list)
@@ -93,12 +89,15 @@ class Shares:
     """A semaphore that no party can fill, and that gives a freed turn to whoever holds the fewest.
 
     While others are about, a party runs only `in_company` turns at once, which leaves them some of the processor.
-    It may take one more if nobody is waiting, as a flood always is.
+    It may take `leeway` more if nobody is waiting, as a flood always is.
     A turn that has lasted `brief` seconds no longer counts for that, so that short work gets past long work.
     A party with a long line rests after each brief turn that met another party's, for as long as the turn took.
     """
 
-    def __init__(self, size: int, reserved: int = 0, in_company: int | None = None, brief: float = 0.1) -> None:
+    def __init__(
+        self, size: int, reserved: int = 0, in_company: int | None = None, brief: float = 0.1, leeway: int = 1
+    ) -> None:
+        self._leeway = leeway
         self._free, self._reserved, self._in_company, self._brief = size, reserved, in_company, brief
         self._accounts: dict[Hashable, _Account] = {}
         self._waiting: set[Hashable] = set()
@@ -154,7 +153,7 @@ class Shares:
             return True
         if time.monotonic() < account.rested_at:
             return False
-        most = self._in_company + (not self._waiting)
+        most = self._in_company + (0 if self._waiting else self._leeway)
         return len(account.held) < most or time.monotonic() - account.held[-most] > self._brief
 
     def _take(self, account: _Account) -> float:

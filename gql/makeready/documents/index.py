@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID, uuid5
 
-from makeready.background import in_thread
+from makeready.background import one_by_one
 from makeready.db.pool import Connection, Row
 from makeready.documents.details import Details, with_ancestors
 from makeready.errors import InvalidError, NotFoundError
@@ -60,11 +60,11 @@ async def index_document(
                 "SELECT * FROM makeready.passages WHERE version_id = $1 AND position >= $2 AND position < $3",
                 *(version["id"], start, start + BATCH),
             )
-            entries = await in_thread(_entries, document, version["number"], passages)
+            items = _items(document, version["number"], passages)
             if moved:
-                await _move(connection, document["workspace_id"], entries)
+                await _move(connection, document["workspace_id"], await one_by_one(Entry.of, items))
             else:
-                await index_items(connection, PASSAGES, document["workspace_id"], entries)
+                await index_items(connection, PASSAGES, document["workspace_id"], items)
 
 
 async def unindex_document(connection: Connection, document_id: UUID) -> None:
@@ -86,7 +86,7 @@ async def _move(connection: Connection, workspace_id: UUID, entries: Sequence[En
     await store_vectors(connection, PASSAGES, space, kept)
 
 
-def _entries(document: Row, version_number: int, passages: Sequence[Row]) -> list[Entry]:
+def _items(document: Row, version_number: int, passages: Sequence[Row]) -> list[Item]:
     built_in: dict[str, Any] = {
         "$externalId": document["external_id"],
         "$category": with_ancestors(document["category"]),
@@ -94,7 +94,7 @@ def _entries(document: Row, version_number: int, passages: Sequence[Row]) -> lis
         "$source": document["source"],
         "$language": document["language"],
     }
-    entries = []
+    items = []
     for passage in passages:
         given = {name: value for name, value in (built_in | {"$clause": passage["clause"]}).items() if value}
         item = Item(
@@ -106,5 +106,5 @@ def _entries(document: Row, version_number: int, passages: Sequence[Row]) -> lis
             meaning=f"{passage['context']}\n{passage['text']}".strip(),
             name=f"{version_number} {passage['position']} {document['external_id']}",
         )
-        entries.append(Entry.of(item))
-    return entries
+        items.append(item)
+    return items

@@ -8,6 +8,7 @@ from enum import Enum
 from pathlib import PurePath
 from uuid import UUID, uuid4
 
+from makeready.background import bulk_steps, one_by_one
 from makeready.blobs import Blobs
 from makeready.db.pool import Connection, Row
 from makeready.documents.details import MAX_TITLE, Changes, Details, checked
@@ -225,20 +226,19 @@ async def _add_version(connection: Connection, document: Row, draft: Draft, prep
         *(prepared.warnings, prepared.ocr_pages),
     )
     for start in range(0, len(prepared.excerpts), BATCH):
-        await connection.execute(
-            """
-            INSERT INTO makeready.passages
-                (workspace_id, document_id, version_id, position, section, heading_path, clause, page, text, context)
-            SELECT $1, $2, $3, given.* FROM jsonb_to_recordset($4)
-                AS given (position int, section int, heading_path text[], clause text, page int, text text,
-                    context text)
-            """,
-            *(document["workspace_id"], document["id"], inserted["id"]),
-            [
-                asdict(excerpt) | {"position": at}
-                for at, excerpt in enumerate(prepared.excerpts[start : start + BATCH], start)
-            ],
-        )
+        async with bulk_steps.turn():
+            excerpts = await one_by_one(asdict, prepared.excerpts[start : start + BATCH])
+            await connection.execute(
+                """
+                INSERT INTO makeready.passages
+                    (workspace_id, document_id, version_id, position, section, heading_path, clause, page, text, context)
+                SELECT $1, $2, $3, given.* FROM jsonb_to_recordset($4)
+                    AS given (position int, section int, heading_path text[], clause text, page int, text text,
+                        context text)
+                """,
+                *(document["workspace_id"], document["id"], inserted["id"]),
+                [fields | {"position": at} for at, fields in enumerate(excerpts, start)],
+            )
     # Read again for the end date that the trigger has set.
     (version,) = await connection.fetch("SELECT * FROM makeready.document_versions WHERE id = $1", inserted["id"])
     return version

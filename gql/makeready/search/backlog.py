@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
+from makeready.background import bulk_steps
 from makeready.db.jobs import Job, Payload
 from makeready.db.pool import Row
 from makeready.errors import UnavailableError
-from makeready.fairness import is_alone
 from makeready.models.embedding import Refusal, Vector
 from makeready.search.corpus import Corpus
 from makeready.search.embeddings import Embeddings
@@ -182,12 +182,13 @@ async def _take_turn(backlog: Backlog) -> None:
     end = time.monotonic() + _TURN_SECONDS
 
     async def work() -> None:
-        while await backlog.embed_batch() and time.monotonic() < end:
-            pass
+        while time.monotonic() < end:
+            async with bulk_steps.turn():
+                if not await backlog.embed_batch():
+                    return
 
-    # Two at once, so that the model works on one batch while Postgres stores the other, if nobody else needs the cores.
-    works = [work(), work()] if is_alone() else [work()]
-    faults = [fault for fault in await asyncio.gather(*works, return_exceptions=True) if fault]
+    # Two at once, so that the model works on one batch while Postgres stores the other.
+    faults = [fault for fault in await asyncio.gather(work(), work(), return_exceptions=True) if fault]
     for fault in faults:
         if not isinstance(fault, UnavailableError):
             raise fault

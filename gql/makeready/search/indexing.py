@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -10,7 +11,7 @@ from uuid import UUID
 
 from pgvector import HalfVector
 
-from makeready.background import one_by_one
+from makeready.background import bulk_steps, one_by_one
 from makeready.db.jobs import enqueue
 from makeready.db.pool import Connection
 from makeready.models.embedding import Vector
@@ -20,6 +21,8 @@ from makeready.search.spaces import Space
 from makeready.search.terms import spelled, terms
 
 EMBED_JOB = "embed"
+
+_FEW = 50
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Entry:
-    """An item as the engine stores it. Tokenizing takes time, so make many in a thread, before the transaction."""
+    """An item as the engine stores it."""
 
     item: Item
     terms: str
@@ -60,6 +63,13 @@ async def index_items(
     connection: Connection, corpus: Corpus, workspace_id: UUID, items: Sequence[Item | Entry]
 ) -> None:
     """Adds the items or brings them up to date. A text that the workspace has a vector for is not embedded again."""
+    async with bulk_steps.turn() if len(items) > _FEW else nullcontext():
+        await _write_entries(connection, corpus, workspace_id, items)
+
+
+async def _write_entries(
+    connection: Connection, corpus: Corpus, workspace_id: UUID, items: Sequence[Item | Entry]
+) -> None:
     entries = await one_by_one(lambda item: item if isinstance(item, Entry) else Entry.of(item), items)
     if not entries:
         return
