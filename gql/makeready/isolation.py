@@ -126,7 +126,8 @@ class _Lane:
     def __init__(self, settings: Settings, niceness: int) -> None:
         self.children = [_Child(settings, niceness) for _ in range(settings.processes + 1)]
         self._idle = self.children[::-1]
-        self._shares = Shares(len(self.children), reserved=1, in_company=max(1, settings.processes // 2), brief=1)
+        half = max(1, settings.processes // 2)
+        self._shares = Shares(len(self.children), reserved=1, in_company=half, brief=1, leeway=0)
 
     async def run(self, task: Callable[[], T]) -> T:
         async with self._shares.turn():

@@ -41,6 +41,8 @@ shared_buffers = 512MB
 work_mem = 16MB
 maintenance_work_mem = 512MB
 max_wal_size = 4GB
+# A commit must flush all that is in the log before it, an import's rows included.
+wal_writer_delay = 10ms
 random_page_cost = 1.1
 log_checkpoints = off
 """
@@ -131,8 +133,9 @@ class EmbeddedServer:
         shutil.rmtree(fresh, ignore_errors=True)
         fresh.mkdir(mode=0o700)
         self._hand_over(fresh)
-        locale = ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
-        self._run(fresh, "initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", *locale)
+        locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
+        # Every commit waits while a new file of the log is filled with zeros, and the usual one has 16 MB.
+        self._run(fresh, "initdb", "--username=postgres", "--auth=trust", "--wal-segsize=2", *locale)
         with (fresh / "postgresql.conf").open("a") as configuration:
             configuration.write(f"{_CONFIGURATION}include_if_exists = 'sockets.conf'\n")
         fresh.rename(self.cluster)

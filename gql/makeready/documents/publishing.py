@@ -230,8 +230,8 @@ async def _add_version(connection: Connection, document: Row, draft: Draft, prep
             excerpts = await one_by_one(asdict, prepared.excerpts[start : start + BATCH])
             await connection.execute(
                 """
-                INSERT INTO makeready.passages
-                    (workspace_id, document_id, version_id, position, section, heading_path, clause, page, text, context)
+                INSERT INTO makeready.passages (
+                    workspace_id, document_id, version_id, position, section, heading_path, clause, page, text, context)
                 SELECT $1, $2, $3, given.* FROM jsonb_to_recordset($4)
                     AS given (position int, section int, heading_path text[], clause text, page int, text text,
                         context text)
