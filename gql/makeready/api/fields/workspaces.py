@@ -80,7 +80,7 @@ class Query:
 
     @strawberry.field(
         description="For an owner: downloads a ZIP of all that is in a workspace, but for the conversations that"
-        " others have not shared. It works for ten minutes, without a token."
+        " others have not shared, and what is deleted and not restored. It works for ten minutes, without a token."
     )
     async def workspace_export_url(self, info: Info, workspace_id: WorkspaceId = None) -> str:
         async with info.context.transaction() as connection:
