@@ -6,6 +6,7 @@ the caller reads its candidates back under the policies, and calls `forget` when
 """
 
 import asyncio
+import hashlib
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -107,7 +108,9 @@ async def nearest_sketches(
 
 
 def _name(matching: Matching, meaning: Meaning) -> Hashable:
-    return matching.corpus.name, meaning.space.id, matching.selection.scopes, repr(matching.filter)
+    """The filter is there as a digest, since its values may be megabytes long and the cache counts only sketches."""
+    digest = hashlib.sha256(ascii(matching.filter).encode()).digest()
+    return matching.corpus.name, meaning.space.id, matching.selection.scopes, digest
 
 
 def _horizon(matching: Matching, scopes: str) -> str:
