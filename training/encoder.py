@@ -9,9 +9,9 @@ from torch.nn import functional
 
 from makeready.models.local import DIMENSIONS, graph_file
 
-LAYERS, HEADS, RANK = 6, 12, 8
-FIRST_ADAPTED_LAYER = 1
-DROPOUT = 0.1
+LAYERS, HEADS, RANK = 6, 12, 32
+CASE_PACE = 0.1
+"""The embeddings are small numbers, so they must learn in smaller steps."""
 
 
 class Encoder(nn.Module):
@@ -25,7 +25,8 @@ class Encoder(nn.Module):
             self.fixed[name] = torch.tensor(steps * arrays[f"{name}_scale"])
         products = (node for node in graph.node if node.op_type == "MatMulInteger")
         self.matrices = {node.name: self.fixed[node.input[1].removesuffix("_quantized")] for node in products}
-        self.adapted = [name for name in self.matrices if int(name.split(".")[1][0]) >= FIRST_ADAPTED_LAYER]
+        self.adapted = list(self.matrices)
+        self.cases = nn.Parameter(torch.zeros(3, DIMENSIONS))
         shapes = [self.matrices[name].shape for name in self.adapted]
         self.down = nn.ParameterList(torch.randn(rows, RANK) / rows**0.5 for rows, _ in shapes)
         self.up = nn.ParameterList(torch.zeros(RANK, columns) for _, columns in shapes)
@@ -33,8 +34,6 @@ class Encoder(nn.Module):
     def _linear(self, path: str, values: torch.Tensor) -> torch.Tensor:
         name = f"/{path}/MatMul_quant"
         result = values @ self.matrices[name] + self.fixed[f"{path.replace('/', '.')}.bias"]
-        if name not in self.adapted:
-            return result
         return result + values @ self.down[self.adapted.index(name)] @ self.up[self.adapted.index(name)]
 
     def _normal(self, path: str, values: torch.Tensor) -> torch.Tensor:
@@ -42,14 +41,15 @@ class Encoder(nn.Module):
         return functional.layer_norm(values, (DIMENSIONS,), weight, bias, eps=1e-12)
 
     def _output(self, path: str, values: torch.Tensor, before: torch.Tensor) -> torch.Tensor:
-        return self._normal(path, before + functional.dropout(self._linear(f"{path}/dense", values), DROPOUT))
+        return self._normal(path, before + self._linear(f"{path}/dense", values))
 
-    def forward(self, pieces: torch.Tensor) -> torch.Tensor:
+    def _types(self) -> torch.Tensor:
+        return self.fixed["embeddings.token_type_embeddings.weight"][0] + CASE_PACE * self.cases
+
+    def forward(self, pieces: torch.Tensor, cases: torch.Tensor) -> torch.Tensor:
         """Piece 0 is padding."""
-        table = {
-            name: self.fixed[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
-        }
-        values = table["word"][pieces] + table["position"][: pieces.shape[1]] + table["token_type"][0]
+        table = {name: self.fixed[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position")}
+        values = table["word"][pieces] + table["position"][: pieces.shape[1]] + self._types()[cases]
         values = self._normal("embeddings", values)
         for path in (f"encoder/layer.{layer}" for layer in range(LAYERS)):
             heads = (
@@ -64,4 +64,5 @@ class Encoder(nn.Module):
 
     def arrays(self) -> dict[str, torch.Tensor]:
         factors = zip(self.adapted, self.down, self.up, strict=True)
-        return {key: own for name, down, up in factors for key, own in ((f"{name}.down", down), (f"{name}.up", up))}
+        changes = {key: own for name, down, up in factors for key, own in ((f"{name}.down", down), (f"{name}.up", up))}
+        return changes | {"cases": self._types()}

@@ -1,7 +1,7 @@
 """The marked briefs, and many more made by recombining their parts.
 
 briefs.txt has whole briefs, pieces.txt has phrases by label, and grammar.txt has patterns for more phrases.
-All three are model-written and model-labelled.
+All are model-written and model-labelled.
 """
 
 import random
@@ -9,6 +9,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+
+from makeready.language.english import lexicon, tag
+from makeready.models.local import word_pieces
 
 HERE = Path(__file__).parent
 INSTRUCTIONS = ("request", "look", "about", "picture")
@@ -28,20 +31,21 @@ class Example:
     """"described" tells of a design in full sentences, "abroad" is not in English, and "" is any other."""
 
 
-def parse(line: str) -> Marked:
-    """`[label words]` marks a stretch, unmarked words are the request, and `\\n` is a line end."""
+def parse(line: str, unmarked: str = "request") -> Marked:
+    """`[label words]` marks a stretch, and `\\n` is a line end."""
     found = re.findall(r"\[(\w+) ([^\]]+)\]|([^\[]+)", line.replace("\\n", "\n"))
-    return [(label or "request", words or plain) for label, words, plain in found]
+    return [(label or unmarked, words or plain) for label, words, plain in found]
 
 
 def sections(name: str) -> dict[str, list[str]]:
-    """The lines of a file under each `# heading`."""
+    """The lines of a file under each `# heading`. One that opens with `×3` counts three times."""
     found, heading = defaultdict(list), ""
     for line in filter(None, (HERE / name).read_text("utf-8").splitlines()):
         if line.startswith("# "):
             heading = line[2:]
         else:
-            found[heading].append(line)
+            weighted = re.fullmatch(r"(?:×(\d+) )?(.+)", line)
+            found[heading] += [weighted[2]] * int(weighted[1] or 1)
     return found
 
 
@@ -59,36 +63,56 @@ class Mixer:
     def __init__(self, examples: list[Example], seed: int) -> None:
         self.examples, self.chance = examples, random.Random(seed)
         self.grammar = sections("grammar.txt")
+        common = [word for word in lexicon() if word.isalpha() and word.islower() and len(word_pieces(word)) == 1]
+        self.nouns = {part: [word for word in common if tag(word) == part] for part in ("NN", "NNS")}
         self.pools = {"": sections("pieces.txt")}
         for example in examples:
             for label, words in example.marked:
                 self.pools.setdefault(example.voice, defaultdict(list))[label].append(words)
 
     def brief(self) -> Marked:
-        if self._odds(0.1):
+        if self._odds(0.07):
             marked = parse(self._expanded("short"))
-        elif self._odds(0.09):
+        elif self._odds(0.04):
             names = ["describing", *["elaborating"] * self.chance.randint(0, 3)]
             marked = parse(" ".join(map(self._expanded, names)))
         else:
-            marked = self._assembled() if self._odds(0.5) else self._varied(self.chance.choice(self.examples))
+            marked = self._assembled() if self._odds(0.35) else self._varied(self.chance.choice(self.examples))
         marked[0] = marked[0][0], _capital(marked[0][1]) if self._odds(0.7) else marked[0][1]
+        if self._odds(0.35):
+            marked = [(label, words if label in INSTRUCTIONS else self._renamed(words)) for label, words in marked]
         return self._retyped(marked)
+
+    def _renamed(self, words: str) -> str:
+        """With some nouns swapped for any others, since copy may be about anything."""
+
+        def swapped(found: re.Match[str]) -> str:
+            if (part := tag(found[0])) not in self.nouns or found[0].lower() not in lexicon() or self._odds(0.7):
+                return found[0]
+            noun = self.chance.choice(self.nouns[part])
+            return noun.capitalize() if found[0].istitle() else noun
+
+        return re.sub(r"\b[A-Za-z]{4,}\b(?!['.@]\w)", swapped, words)
 
     def _odds(self, share: float) -> bool:
         return self.chance.random() < share
 
     def _expanded(self, name: str) -> str:
+        return re.sub(r"\b([Aa]) (?=(?:\[\w+ )?[aeiouAEIO])", r"\1n ", self._filled(name)).strip()
+
+    def _filled(self, name: str) -> str:
         """In a pattern, `(a|b)` is either, and `<name>` is a phrase of that section."""
         pattern, count = self.chance.choice(self.grammar[name]), 1
         while count:
             pattern, count = re.subn(r"\(([^()]*)\)", lambda found: self.chance.choice(found[1].split("|")), pattern)
-        phrase = re.sub(r"<(\w+)>", lambda found: self._expanded(found[1]), pattern)
-        return re.sub(r"\b([Aa]) (?=(?:\[\w+ )?[aeiouAEIO])", r"\1n ", phrase).strip()
+        return re.sub(r"<(\w+)>", lambda found: self._phrase(found[1]), pattern)
+
+    def _phrase(self, name: str) -> str:
+        return self._expanded(name)
 
     def _draw(self, label: str, voice: str = "") -> tuple[str, str]:
         pool = self.pools[voice][label] or self.pools[""][label]
-        is_made = voice != "abroad" and label in self.grammar and (not pool or self._odds(0.5))
+        is_made = voice != "abroad" and label in self.grammar and (not pool or self._odds(0.3))
         words = self._expanded(label) if is_made else self.chance.choice(pool)
         return label if label in (*INSTRUCTIONS, *FACTS, "headline", "item", "section") else "request", words
 
@@ -154,6 +178,8 @@ class Mixer:
                 mark = ". "
             elif following == "item" and mark != " ":
                 mark = ", " if label == "item" else self.chance.choice((": ", ". ", " "))
+            elif label == "headline" and following in FACTS and mark != " " and self._odds(0.2):
+                mark = self.chance.choice((": ", ": ", "! ", " - "))
             elif following in FACTS and label not in INSTRUCTIONS:
                 runs_on = (label, following) in RUNNING_ON and next_words[0].islower() and self._odds(0.45)
                 mark = " " if runs_on else f" {self._expanded('bridge')} " if self._odds(0.03) else mark

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from lxml import etree
 
+from bench.language.grammar import marks
 from bench.language.marked import Marked, score
 from makeready.design import designer, refining
 from makeready.design.brief import Brief
@@ -28,14 +29,14 @@ def _drawn(proof: Proof, items: Sequence[Stack]) -> list[str]:
     return [*labels, *rows]
 
 
-def report(name: str, briefs: Sequence[Marked], show: bool) -> None:
+def report(name: str, briefs: Sequence[Marked], show: bool, by_grammar: bool = False) -> None:
     counts = dict.fromkeys(
         ("right", "with every fact whole", "with no instruction", "passed", "passed with a fact unlisted"), 0
     )
     reading, designing = [], []
     for brief in briefs:
         start = time.process_time()
-        intent = read_brief(Brief(prompt=brief.prompt), embed)
+        intent = read_brief(Brief(prompt=brief.prompt), embed, list(marks(brief.prompt)) if by_grammar else ())
         read = time.process_time()
         document, proof = refining.finished(designer.draft(intent, (), Materials()), Materials())
         reading.append(read - start)

@@ -13,6 +13,7 @@ from makeready.design.document.document import Document
 from makeready.design.document.nodes import Text
 from makeready.design.materials import Materials
 from makeready.language.edits.messages import Revision, understand
+from makeready.models.local import embed
 from tests.support.designs import intent, logo
 
 _MATERIALS = Materials(logo=logo())
@@ -43,8 +44,8 @@ _DESIGNS = {
 }
 
 
-def _cases() -> Iterator[tuple[Document, str, list[str]]]:
-    for line in Path(__file__).with_name("edits.txt").read_text("utf-8").splitlines():
+def _cases(file: str) -> Iterator[tuple[Document, str, list[str]]]:
+    for line in Path(__file__).with_name(file).read_text("utf-8").splitlines():
         if line.startswith("["):
             name = line.strip("[]")
             items = [Item(title=title, value=value) for title, value in _DISHES.items() if name == "menu"]
@@ -83,10 +84,10 @@ def _styling(operation: op.Operation) -> str | None:
     return None if isinstance(operation, op.SetText | op.Add | op.SetItems | op.Remove) else operation.op
 
 
-def report() -> None:
+def report(file: str) -> None:
     outcomes: Counter[str] = Counter()
-    for document, message, expected in _cases():
-        wish = understand(message, document)
+    for document, message, expected in _cases(file):
+        wish = understand(message, document, embed)
         revision = wish if isinstance(wish, Revision) else Revision()
         before, after = _words(document), _words(edit(document, revision.operations, _MATERIALS).document)
         changes = [change.split("=>") for change in expected if "=>" in change]
@@ -104,4 +105,7 @@ def report() -> None:
         outcomes[outcome] += 1
         if outcome != "right":
             print(f"  {outcome}: {message} → {getattr(wish, 'summary', None) or wish}")
-    print(f"Of {outcomes.total()} chat edits:", ", ".join(f"{count} {name}" for name, count in outcomes.most_common()))
+    print(
+        f"Of {outcomes.total()} chat edits in {file}:",
+        ", ".join(f"{count} {name}" for name, count in outcomes.most_common()),
+    )

@@ -42,9 +42,8 @@ class Score:
         return not (self.broken or self.instructions)
 
 
-def read_marked(data: Path) -> list[Marked]:
-    lines = (data / "everyday-briefs" / "marked.txt").read_text("utf-8").splitlines()
-    return [Marked(line) for line in lines if line.strip()]
+def read_marked(file: Path) -> list[Marked]:
+    return [Marked(line) for line in file.read_text("utf-8").splitlines() if line.strip()]
 
 
 def _words(text: str) -> list[str]:

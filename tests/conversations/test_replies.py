@@ -252,7 +252,7 @@ async def test_a_model_streams_a_cited_answer_starts_designs_and_may_fail(start_
         assert "".join(event.get("text", "") for event in events) == reply["content"] == "Leave 24 px 🎉 [1]."
         assert await follow(user, reply["id"], after=1) == events[1:]
 
-        assert (await design(user, conversation, "Something to sell our tea, please"))["status"] == "COMPLETED"
+        assert (await design(user, conversation, "Our tea is not selling well"))["status"] == "COMPLETED"
         (deciding,) = [body for body in openai.chat_requests if "You route" in body["messages"][0]["content"]]
         assert "24 px" not in deciding["messages"][-1]["content"]
 

@@ -9,7 +9,7 @@ from makeready.design.style.icons import has_icon
 from makeready.errors import InvalidError
 from makeready.language import read_brief
 from makeready.language.briefs.imagery import genres, icon_phrases, pictorial_icons
-from makeready.language.briefs.tagger import Label
+from makeready.language.briefs.stretches import Label
 from makeready.language.meaning import shipped_vectors, stored_vectors
 from makeready.language.vocabulary import table
 from makeready.models.local import embed
@@ -52,6 +52,7 @@ def test_dark_mode_is_a_tone_and_not_the_subject():
         ("we're hiring a senior data engineer!", "We're hiring a senior data engineer!"),
         ("A poster to remind visitors to wipe their feet", "Wipe your feet"),
         ("logo for a brewery called Old Tom", "Old Tom"),
+        ("Create a logo for a bakery that makes pancakes. The brand name is Flip House.", "Flip House"),
         ("birthday card for my friend Noor", "Happy Birthday, Noor"),
         ("Make a banner that says Welcome Back Sam", "Welcome Back Sam"),
         ("An announcement that our cafe is now open", "Our cafe is now open"),
@@ -305,6 +306,15 @@ def test_facts_are_kept_whole_and_instructions_are_not_printed(prompt, facts, in
 def test_what_is_asked_for_and_not_shown_is_listed():
     intent = read("A4 poster for Instagram about a dog show, no red. Add a picture of a poodle")
     assert [("poodle" in one.text, "Upload" in one.reason) for one in intent.omissions] == [(True, True)]
+
+
+def test_a_name_is_not_dropped_for_sharing_a_stem():
+    assert "Formly" in printed(read("Pricing graphic for Formly. Free: 3 forms, Pro $15/month, Team $49/month"))
+
+
+def test_a_format_that_may_be_a_heading_is_printed_or_listed():
+    intent = read("its for my salon Shine by Jo. Price list: gel polish £24, acrylics £40, soak off £10")
+    assert "price list" in " ".join([printed(intent), *(one.text for one in intent.omissions)]).lower()
 
 
 def test_a_fact_that_the_callers_copy_leaves_no_room_for_is_listed():

@@ -8,11 +8,17 @@ from makeready.design.brief import Copy
 from makeready.design.compose.editing import edit
 from makeready.design.document import operations as op
 from makeready.design.materials import Materials
-from makeready.language.edits.messages import NewDesign, Revision, Unsure, understand
+from makeready.language.edits import messages
+from makeready.language.edits.messages import NewDesign, Revision, Undo, Unsure
+from makeready.models.local import embed
 from tests.support.designs import MENU, intent, logo
 
 WITH_LOGO = Materials(logo=logo())
 DETAILS = "Saturday 12 May, 2-4pm\nSt Anne's Hall\nTickets £8"
+
+
+def understand(words, document):
+    return messages.understand(words, document, embed)
 
 
 def drafted(wording, materials=WITH_LOGO, **fields):
@@ -131,11 +137,38 @@ def test_a_wish_for_one_design_is_not_remembered(words):
         ("remove the price", "Saturday 12 May, 2-4pm\nSt Anne's Hall"),
         ("change the venue to The Crown and the time to 8pm", "Saturday 12 May, 8pm\nThe Crown\nTickets £8"),
         ('add "No dogs"', f"{DETAILS}\nNo dogs"),
+        ('add "Remove the price tag"', f"{DETAILS}\nRemove the price tag"),
+        ("we finish at 5pm", "Saturday 12 May, 2-5pm\nSt Anne's Hall\nTickets £8"),
+        ("it's been put back to 2 June at 3pm", "2 June, 3pm\nSt Anne's Hall\nTickets £8"),
+        ("take the hall off", "Saturday 12 May, 2-4pm\nTickets £8"),
+        ("tickets are free", "Saturday 12 May, 2-4pm\nSt Anne's Hall\nTickets free"),
     ],
 )
 def test_one_fact_is_changed_and_nothing_else(words, details):
     edited = edit(EVENT, understand(words, EVENT).operations, WITH_LOGO)
     assert (edited.document.wording, edited.refused) == (EVENT.wording.but(details=details), [])
+
+
+def test_a_word_is_not_removed_from_its_negation():
+    sign = drafted(Copy(headline="Open Day", details="Free parking\nNo dogs"))
+    assert understand("remove dogs", sign).operations == (op.SetText(node="details", text="Free parking"),)
+
+
+def test_a_spelling_finds_the_word_that_it_corrects():
+    sign = drafted(Copy(headline="Open Day", subhead="Meet the Libary team"))
+    assert understand("it's spelt Library", sign).operations == (
+        op.SetText(node="subhead", text="Meet the Library team"),
+    )
+
+
+def test_a_request_that_cannot_be_met_is_named_beside_one_that_can():
+    revision = understand("make the headline bigger and rotate the logo", SHOWN)
+    assert (revision.summary, revision.unread) == ("the headline larger", ("rotate the logo",))
+
+
+@pytest.mark.parametrize("words", ["undo", "Please go back to the last version"])
+def test_undo(words):
+    assert understand(words, SHOWN) == Undo()
 
 
 def test_a_part_is_moved():
@@ -156,7 +189,10 @@ def test_an_item_is_found_by_its_name_and_one_of_several_prices_is_asked_about()
     [
         "change the date to Sunday",
         "remove the website",
-        "change the headline to Come and make a difference",
+        "parking is £2 now",
+        "rename raffle stall to Tombola",
+        "put the prices up by 10%",
+        "don't remove the date",
         "remove the date, no wait, the time",
     ],
 )

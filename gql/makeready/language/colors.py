@@ -124,6 +124,12 @@ def color_named(text: str) -> str | None:
     return _hexadecimal(found) if found else None
 
 
+def colors_named(text: str) -> list[str]:
+    """Empty unless the text is nothing but a list of colours."""
+    named = [color_named(one) for one in regex.split(r"(?i),? and |, | & |/", text)]
+    return [color for color in named if color] if all(named) else []
+
+
 def hues_named(text: str) -> list[str]:
     """Those of the words that are plainly colours, whatever they describe. Black, white and grey have none."""
     plain = table("colors")["plain"]

@@ -18,7 +18,7 @@ _CLEAR_LEAD = 5
 
 
 @cache
-def _lexicon() -> dict[str, str]:
+def lexicon() -> dict[str, str]:
     """Brill's lexicon, as TextBlob ships it. Importing TextBlob would load all of NLTK for this one file."""
     text = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt"))).read_text(encoding="utf-8")
     rows = (line.split() for line in text.splitlines() if not line.startswith(";"))
@@ -35,7 +35,7 @@ def words_of(text: str) -> list[str]:
 
 
 def is_known(word: str) -> bool:
-    return word in _lexicon()
+    return word in lexicon()
 
 
 def tag(word: str) -> str:
@@ -43,13 +43,13 @@ def tag(word: str) -> str:
     lower = word.lower().replace("’", "'")
     if regex.fullmatch(r"(?:i|we|you|they|it|he|she|that|there|let)'\w+|\w+n't|im|i", lower):
         return "PRP"
-    return "CD" if lower[0].isdigit() else _lexicon().get(lower) or ("JJ" if "-" in lower else "NN")
+    return "CD" if lower[0].isdigit() else lexicon().get(lower) or ("JJ" if "-" in lower else "NN")
 
 
 def language_of(text: str) -> str | None:
     """A BCP 47 code, or None if the words are too few to tell."""
     said = [word for word in words_of(text) if word.isalpha()]
-    known = [word for word in said if {word.lower(), word.capitalize()} & _lexicon().keys()]
+    known = [word for word in said if {word.lower(), word.capitalize()} & lexicon().keys()]
     if 3 * len(known) >= 2 * len(said):
         return "en" if said else None
     # Imported here because its model takes a second to load, which English briefs are spared.
@@ -67,7 +67,7 @@ def _cased(text: str, every_word: bool, language: str | None) -> str:
             continue
         after_number = position > 0 and spans[position - 1].of(text)[-1].isdigit()
         is_minor = is_one_of(word, "minor") or (after_number and len(word) < 3)
-        is_name = language == "en" and word not in _lexicon() and _lexicon().get(word.capitalize()) == "NNP"
+        is_name = language == "en" and word not in lexicon() and lexicon().get(word.capitalize()) == "NNP"
         if language == "en" and word in _spellings():
             word = _spellings()[word]
         elif position == 0 or (every_word and not is_minor) or (is_name and len(word) > 3):

@@ -77,7 +77,7 @@ def _spans(kind: Kind, text: str, language: str) -> Iterator[Span]:
     if kind is not Kind.PHONE:
         yield from (Span(*found.span()) for found in _patterns(language)[kind].finditer(text))
         return
-    for plan in _DIALLING_PLANS:
+    for plan in _DIALLING_PLANS * (sum(map(str.isdigit, text)) >= _PHONE_DIGITS):
         for number in PhoneNumberMatcher(text, plan, Leniency.POSSIBLE):
             is_hours = _patterns(language)[Kind.TIME].fullmatch(number.raw_string)
             if sum(map(str.isdigit, number.raw_string)) >= _PHONE_DIGITS and not is_hours:

@@ -51,7 +51,8 @@ class _Embed:
         """A row for each of up to 100 words, with its meaning among them, from the model as fine-tuned for one task."""
         first, last = _token_ids("")
         pieces = list(map(word_pieces, words))
-        vectors = _token_vectors([first, *chain.from_iterable(pieces), last], adapter)
+        cases = [letter_case(word) for word, own in zip(words, pieces, strict=True) for _ in own]
+        vectors = _token_vectors([first, *chain.from_iterable(pieces), last], adapter, [0, *cases, 0])
         ends = np.cumsum([1, *map(len, pieces)])
         return np.array([vectors[start:end].mean(axis=0) for start, end in pairwise(ends)])
 
@@ -70,11 +71,17 @@ def word_pieces(word: str) -> list[int]:
     return _token_ids(word)[1:-1][:_PIECES_A_WORD] or [_UNKNOWN_PIECE]
 
 
-def _token_vectors(token_ids: list[int], adapter: Path | None = None) -> NDArray[np.float32]:
+def letter_case(word: str) -> int:
+    """The tokenizer drops capitals, so an adapted model gets them as the token's type: none, the first, or all."""
+    return 2 if len(word) > 1 and word.isupper() else int(word[0].isupper())
+
+
+def _token_vectors(token_ids: list[int], adapter: Path | None = None, types: Sequence[int] = ()) -> NDArray[np.float32]:
     with _loading:
         session = _session(adapter)
     ids = np.array([token_ids], dtype=np.int64)
-    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    kinds = np.array([types], dtype=np.int64) if types else np.zeros_like(ids)
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": kinds}
     vectors: NDArray[np.float32] = session.run(None, inputs)[0][0]
     return vectors
 
@@ -111,7 +118,10 @@ def is_downloaded() -> bool:
 
 
 def _adapted(adapter: Path) -> bytes:
-    """The graph with a low-rank change (LoRA) added to each matrix for which the file has a `.down` and an `.up`."""
+    """The graph with a low-rank change (LoRA) added to each matrix for which the file has a `.down` and an `.up`.
+
+    The file's `cases` take the place of the token types.
+    """
     import onnx
     from onnx.numpy_helper import from_array, to_array
 
@@ -125,6 +135,12 @@ def _adapted(adapter: Path) -> bytes:
             scale = np.abs(changed).max(axis=0) / np.float32(_LARGEST_WEIGHT)
             weights.CopyFrom(from_array(np.round(changed / scale).astype(np.int8), weights.name))
             scales.CopyFrom(from_array(scale, scales.name))
+        cases = changes["cases"].astype(np.float32)
+    step = np.abs(cases).max() / np.float32(127)
+    table = {"quantized": np.round(cases / step + 128).astype(np.uint8), "scale": step, "zero_point": np.uint8(128)}
+    for part, values in table.items():
+        name = f"embeddings.token_type_embeddings.weight_{part}"
+        tensors[name].CopyFrom(from_array(np.asarray(values), name))
     return bytes(model.SerializeToString())
 
 

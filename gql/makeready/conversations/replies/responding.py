@@ -30,6 +30,7 @@ from makeready.generations.request import Request
 from makeready.generations.submission import Placement
 from makeready.language.edits.messages import NewDesign, Revision, Undo, Unsure, is_question, understand
 from makeready.models.chat import ChatModel, ModelError
+from makeready.models.local import embed
 
 _BUDGET = 2000
 _ABILITIES = (
@@ -65,7 +66,7 @@ async def respond(exchange: Exchange) -> str | None:
         conversation = await readable_conversation(connection, asked.conversation_id)
         noted = await noted_from(connection, asked.id)
         document = (await read_design(connection, exchange.design))[0] if exchange.design else None
-    wish: DesignWish | Answer | Unsure | None = await workshop.isolation.run(understand, asked.content, document)
+    wish: DesignWish | Answer | Unsure | None = await workshop.isolation.run(understand, asked.content, document, embed)
     note = f"Noted for your designs from now on: {'; '.join(noted).lower()}." if noted else ""
     if note and not (isinstance(wish, NewDesign) or (isinstance(wish, DesignWish) and document)):
         return note

@@ -15,7 +15,7 @@ from makeready.design.style.families import FAMILIES
 from makeready.design.typeset import TextStyle, set_text
 from makeready.errors import InvalidError
 from makeready.language import checked_brief, read_brief
-from makeready.language.briefs.tagger import Label
+from makeready.language.briefs.stretches import Label
 from makeready.language.english import repeats
 from makeready.language.vocabulary import mentions
 from makeready.models.chat import Turn

@@ -1,6 +1,5 @@
 """Which canvas a brief asks for."""
 
-from collections.abc import Iterator
 from functools import cache
 
 import regex
@@ -8,7 +7,6 @@ import regex
 from makeready.design.brief import Brief
 from makeready.design.formats import FORMATS, MM_PER_INCH, Canvas, named_canvas, printed_canvas, sized_canvas
 from makeready.errors import InvalidError
-from makeready.language.spans import Span
 from makeready.language.vocabulary import either, expression, mentions, table
 
 _SIZE = expression(
@@ -95,17 +93,9 @@ def implied_canvas(instructions: str, subject: str) -> Canvas | None:
     )
 
 
-def canvas_spans(text: str) -> Iterator[Span]:
-    """Each size, and each name of a format that cannot also be a subject, as "menu" and "ticket" can."""
-    formats = table("formats")
-    names = (_named(", ".join(formats[tier].values())) for tier in ("paper", "exact"))
-    words = expression(r"(?:\b(?:landscape|portrait) )?<medium>$|(?<=\ba\d )(?:landscape|portrait)\b")
-    return (Span(*found.span()) for pattern in (_SIZE, *names, words) for found in pattern.finditer(text))
-
-
 def without_canvas(instructions: str) -> str:
-    """With a plain word for each size, format and platform."""
-    names = (_named(", ".join(tier.values())) for tier in table("formats").values())
+    """With a plain word for each size, format and platform. "Menu" and "price list" stay, as they may be headings."""
+    names = (_named(", ".join(tier.values())) for name, tier in table("formats").items() if name != "printed")
     for pattern in (_SIZE, *names, expression("<platform>|<medium>")):
         instructions = pattern.sub("it", instructions)
     return instructions

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from makeready.design.brief import Omission
 from makeready.design.checks.message import unaccounted
 from makeready.language.briefs.canvas import without_canvas
-from makeready.language.briefs.stretches import Stretch
-from makeready.language.briefs.tagger import Label
+from makeready.language.briefs.stretches import Label, Stretch
 from makeready.language.briefs.wording import Wording
 from makeready.language.colors import color_named
 from makeready.language.english import repeats, words_of
-from makeready.language.spans import Span, clauses
+from makeready.language.spans import Span, sentences
 from makeready.language.vocabulary import expression
 
 _TO_PRINT = "Put it in quotation marks to print it."
@@ -20,6 +19,8 @@ _REASONS = {
     Label.ABOUT: f"It was read as background. {_TO_PRINT}",
     Label.PICTURE: "Pictures are not drawn from a description. Upload a photo to show one.",
 }
+_DOUBT = 0.1
+"""Words that are this likely to be copy are listed, however much they look like an instruction."""
 _UNPLACED = "The copy that was given takes its place."
 
 
@@ -32,16 +33,17 @@ def omissions(text: str, stretches: Sequence[Stretch], wording: Wording) -> Iter
         if any(map(stretch.span.meets, telling)) or not (is_subject or repeats(stretch.span.of(text), printed)):
             yield Omission(text=stretch.span.of(text), reason=_UNPLACED)
     for stretch in (one for one in stretches if not one.label.is_copy):
-        for clause in clauses(stretch.span.of(text)):
-            span = Span(stretch.span.start + clause.start, stretch.span.start + clause.end)
-            if any(map(span.meets, telling)) or not _is_explained(span.of(text), printed):
+        for sentence in sentences(stretch.span.of(text)):
+            span = Span(stretch.span.start + sentence.start, stretch.span.start + sentence.end)
+            is_doubtful = any(chance > _DOUBT for word, chance in stretch.chances if span.holds(word))
+            if is_doubtful or any(map(span.meets, telling)) or not _is_explained(span.of(text), printed):
                 yield Omission(text=span.of(text), reason=_REASONS[stretch.label])
 
 
 def _is_explained(words: str, printed: str) -> bool:
     """Whether each word is a format, a colour, a mood, a word of any request, or printed anyway.
 
-    How sure the tagger was does not come into it: it can be sure that "Quiet please" is a wish about the look.
+    It is not enough that the tagger was sure: it can be sure that "Quiet please" is a wish about the look.
     """
     known = expression("<filler>|<make>|<mood>|<colored_part>|<denying>|<intensity>")
     rest = (word for word in words_of(without_canvas(words)) if not (known.fullmatch(word) or color_named(word)))

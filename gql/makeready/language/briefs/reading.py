@@ -11,8 +11,7 @@ from makeready.language.briefs.gravity import is_grave
 from makeready.language.briefs.imagery import choose_icons, closest_genre, topic_clues
 from makeready.language.briefs.look import choose_palette, quiet_families, rank_families, read_wishes, style_clues
 from makeready.language.briefs.omissions import omissions
-from makeready.language.briefs.stretches import Mark, Stretch, read_stretches
-from makeready.language.briefs.tagger import Label
+from makeready.language.briefs.stretches import Label, Mark, Stretch, read_stretches
 from makeready.language.briefs.wording import write_copy
 from makeready.language.english import language_of, repeats
 from makeready.language.limits import checked_brief

@@ -3,24 +3,50 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import groupby
 
 import numpy as np
 import regex
 
 from makeready.design.brief import Role
-from makeready.language.briefs.canvas import canvas_spans, without_canvas
-from makeready.language.briefs.tagger import Label, Scores, score
 from makeready.language.facts import Kind, facts
 from makeready.language.meaning import Embed
 from makeready.language.spans import Span, clauses, is_word, quotations, words
-from makeready.language.vocabulary import expression
+from makeready.language.tagger import Scores, score
+from makeready.language.vocabulary import DATA, expression
+
+NETWORK = DATA / "briefs.npz"
+
+
+class Label(StrEnum):
+    REQUEST = "request"
+    """Asking, the format, and chat."""
+    LOOK = "look"
+    ABOUT = "about"
+    """What the design is for, told to us and not to its readers."""
+    PICTURE = "picture"
+    NAME = "name"
+    HEADLINE = "headline"
+    SUBHEAD = "subhead"
+    OFFER = "offer"
+    DETAILS = "details"
+    CTA = "cta"
+    LEGAL = "legal"
+    ITEM = "item"
+    SECTION = "section"
+
+    @property
+    def is_copy(self) -> bool:
+        return self not in (Label.REQUEST, Label.LOOK, Label.ABOUT, Label.PICTURE)
+
 
 _LABELS = list(Label)
 _IS_COPY = np.array([label.is_copy for label in _LABELS])
 _BENEFIT_OF_DOUBT = 2.0
 """How many times likelier words must be instruction than copy, to stay off the design."""
-_NEW_AFTER_MARK, _NEW_MID_CLAUSE = 0.5, 0.75
+_NEW_AFTER_MARK, _NEW_BEFORE_FIGURE, _NEW_MID_CLAUSE = 0.6, 0.7, 0.92
+"""How sure the tagger must be to start a stretch. To cut a phrase in two is worse than to join two."""
 _SET_APART, _SURE_ROLE = (Label.OFFER, Label.CTA, Label.LEGAL), 0.6
 """A badge, a button or small print is wrong for a plain fact, whereas the details suit any."""
 _SURE_WISH = 0.95
@@ -114,7 +140,9 @@ class _Tagging:
         # A negation, a preposition or an article never ends a fact.
         hanging = expression("<denying>|<minor>|<binding>(?<!only)|is|are").fullmatch(before) and before.islower()
         is_marked = not (is_word(before) and is_word(word))
-        return not hanging and self.starts[place] > (_NEW_AFTER_MARK if is_marked else _NEW_MID_CLAUSE)
+        is_figure = any(regex.search(r"\d", span.of(self.text)) for span in self.spans[place : place + 3])
+        needed = _NEW_AFTER_MARK if is_marked else _NEW_BEFORE_FIGURE if is_figure else _NEW_MID_CLAUSE
+        return not hanging and self.starts[place] > needed
 
     def stretches(self) -> Iterator[Stretch]:
         numbers = np.cumsum([place > 0 and self.opens(place) for place in range(len(self.spans))])
@@ -181,24 +209,6 @@ def _take_dictation(tagging: _Tagging) -> None:
             tagging.dictate(span, _named_role(text, span))
 
 
-def _lift_format(tagging: _Tagging) -> None:
-    """The format is an instruction where it opens the brief, as in "A3 poster for", and so is a tone before it."""
-    text = tagging.text
-    opening = expression(r"[^.,:\n]{0,60}?<medium>(?= (?:for|with|about|saying)\b|:)").match(text)
-    for span in canvas_spans(opening[0] if opening else ""):
-        tagging.mark(span, Label.REQUEST)
-    for found in expression(r"(?:<dark>|<light>|<monochrome>)(?= (?:<platform> )?<medium>)").finditer(text):
-        tagging.mark(Span(*found.span()), Label.LOOK)
-
-
-def _lift_style(tagging: _Tagging) -> None:
-    """In "elegant wedding invitation" the first word is about the invitation."""
-    if found := expression(r"(?:(?:<make> )?an? )?(?P<word><only_style>)(?=(?: [\w'’]+){1,3} <medium>)").match(
-        tagging.text
-    ):
-        tagging.mark(Span(*found.span("word")), Label.LOOK)
-
-
 def _keep_facts(tagging: _Tagging, language: str | None) -> None:
     """No fact is cut in two, and one that stands among instructions is printed all the same."""
     text = tagging.text
@@ -211,17 +221,6 @@ def _keep_facts(tagging: _Tagging, language: str | None) -> None:
                 tagging.printed[place] = True
         elif kind in (Kind.LINK, Kind.PHONE, Kind.PRICE) and not tagging.is_wish(places):
             tagging.set(places, not expression(_WITHHOLDING).search(text[: span.start]))
-
-
-def _keep_name(tagging: _Tagging) -> None:
-    """Whoever the design is said to be for is named on it."""
-    name = r"(?-i:\p{Lu}[\w'’]*\p{Ll}(?: (?:& )?\p{Lu}[\w'’]+)*)"
-    for found in expression(rf"(?:^[^.\n]*?<medium> for (?:the )?|\b(?:called|named) )(?P<name>{name})").finditer(
-        tagging.text
-    ):
-        places = tagging.within(span := Span(*found.span("name")))
-        if not any(tagging.printed[place] for place in places) and without_canvas(found["name"]) == found["name"]:
-            tagging.mark(span, Label.NAME)
 
 
 def _keep_tail(tagging: _Tagging, run: list[int], ends_clause: bool) -> None:
@@ -270,14 +269,13 @@ def _keep_sense(tagging: _Tagging) -> None:
 def read_stretches(text: str, embed: Embed, language: str | None, marks: Sequence[Mark] = ()) -> list[Stretch]:
     """In the brief's order, and without the punctuation between them."""
     spans = words(text)
-    tagging = _Tagging(text, spans, score(text, spans, embed))
+    tagging = _Tagging(text, spans, score(NETWORK, [span.of(text) for span in spans], embed))
     for label, said in marks:
         if found := regex.search(rf"(?i)(?<!\w){regex.escape(said.strip(' .,'))}(?!\w)", text):
             tagging.mark(Span(*found.span()), label)
-    _lift_format(tagging)
-    _lift_style(tagging)
+    if asking := expression(r"<make> (?:me )?an? <medium>(?=\W*$)").match(text):
+        tagging.mark(Span(*asking.span()), Label.REQUEST)
     _take_dictation(tagging)
     _keep_facts(tagging, language)
-    _keep_name(tagging)
     _keep_sense(tagging)
     return list(tagging.stretches())

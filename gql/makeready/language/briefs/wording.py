@@ -10,8 +10,7 @@ from makeready.design.brief import Brief, Copy, Item, Role
 from makeready.design.document.weight import REVERSAL
 from makeready.design.style.families import FAMILIES
 from makeready.language.briefs.items import read_items
-from makeready.language.briefs.stretches import Stretch
-from makeready.language.briefs.tagger import Label
+from makeready.language.briefs.stretches import Label, Stretch
 from makeready.language.english import repeats, sentence_case, tag, title_case, words_of
 from makeready.language.facts import Kind, facts
 from makeready.language.limits import MAX_COPY_LENGTHS
@@ -32,6 +31,7 @@ _ROLES = {
     Label.OFFER: (Role.OFFER,),
     Label.CTA: (Role.CTA,),
 }
+_ADDRESSEE = r"(?: <greeting>)*(?: for (?:(?:my|our) \w+ ?)?(?P<name>(?-i:\p{Lu}\p{Ll}+))?(?=$|[.,]))?"
 _HEADS = (Label.HEADLINE, Label.NAME, Label.ABOUT, Label.SUBHEAD, Label.OFFER, Label.SECTION, Label.DETAILS, Label.CTA)
 """What heads a design, in order of preference."""
 
@@ -51,7 +51,10 @@ def _together(text: str, held: Stretch, stretch: Stretch) -> list[Stretch]:
     both = replace(held, span=Span(held.span.start, stretch.span.end))
     if held.label is Label.HEADLINE and gap in ("called", "named", "titled"):
         return [replace(held, label=Label.NAME), replace(stretch, label=Label.HEADLINE)]
-    if stretch.label is Label.NAME and held.label is Label.DETAILS and gap in ("", ",", "at", "in"):
+    is_placed = held.label is Label.DETAILS and gap in ("", ",", "at", "in")
+    if stretch.label is Label.NAME and (
+        is_placed or (not gap and is_one_of(own[0], "preposition") and own[0].islower())
+    ):
         return [both]
     if gap not in ("", ",", "."):
         return [held, stretch]
@@ -103,21 +106,16 @@ def _joined(text: str, stretches: Sequence[Stretch]) -> list[Stretch]:
     return copy
 
 
-def _greeting(text: str, head: Span) -> str | None:
+def _greeting(text: str, head: Stretch) -> str | None:
     """The customary words, for a card whose brief names only its occasion and whom it is for."""
-    for greeting, cues in table("occasions").items() if mentions(text, "greeting") else ():
-        occasion = rf"(?:(?P<age>\d+(?:st|nd|rd|th)) )?\b{either(cues)}(?: day)?(?: <greeting>)+"
-        found = expression(
-            rf"{occasion}(?: for (?:(?:my|our) \w+ ?)?(?P<name>(?-i:\p{{Lu}}\p{{Ll}}+))?(?=$|[.,]))?"
-        ).search(text)
-        if (
-            found
-            and Span(*found.span()).meets(head)
-            and head.end <= found.end()
-            and not mentions(text, "not_a_greeting")
-        ):
-            greeting = greeting.replace("Happy ", f"Happy {found['age']} ") if found["age"] else greeting
-            return f"{greeting}, {found['name']}" if found["name"] else str(greeting)
+    if head.dictated or not mentions(text, "greeting") or mentions(text, "not_a_greeting"):
+        return None
+    for greeting, cues in table("occasions").items():
+        if found := expression(rf"(?:(?P<age>\d+(?:st|nd|rd|th)) )?\b{either(cues)}\b(?: day)?").search(text):
+            rest = expression(_ADDRESSEE).match(text, found.end())
+            if head.label is not Label.HEADLINE or (rest and Span(found.start(), rest.end()).holds(head.span)):
+                greeting = greeting.replace("Happy ", f"Happy {found['age']} ") if found["age"] else greeting
+                return f"{greeting}, {rest['name']}" if rest and rest["name"] else str(greeting)
     return None
 
 
@@ -149,6 +147,8 @@ class _Writer:
             self.text[: stretch.span.start]
         ):
             said = regex.sub(r"\btheir\b", "your", regex.sub(r"^not to ", "do not ", said))
+        # In "a shop's summer sale" the name is the shop's, but "Luigi's" is a name as it stands.
+        said = regex.sub(r"(?<=\b\p{Ll}+)['’]s$", "", said) if stretch.label is Label.NAME else said
         return self.cased(said, heading or (stretch.label is Label.NAME and said.islower()))
 
     def cased(self, said: str, heading: bool = False) -> str:
@@ -275,6 +275,9 @@ def _head(text: str, copy: list[Stretch], stretches: Sequence[Stretch], listed: 
         )
         return not stretch.role, _HEADS.index(label) if label in _HEADS else len(_HEADS), not stretch.dictated
 
+    names = [one for one in candidates if one.label is Label.NAME and not one.span.of(text).islower()]
+    if names and expression(r"\blogo for\b").search(text):
+        return names[0]
     if candidates:
         return min(candidates, key=rank)
     chances = [
@@ -308,7 +311,11 @@ def _is_said_again(text: str, stretch: Stretch, copy: list[Stretch], headline: s
     if stretch.dictated or not words_of(said) or expression(r"\d|<denying>").search(said):
         return False
     longer = (one.span.of(text) for one in copy if (len(one.span.of(text)), one.span) > (len(said), stretch.span))
-    return any(repeats(said, other) and not mentions(other, "denying") for other in (headline, *longer))
+    others = [other for other in (headline, *longer) if not mentions(other, "denying")]
+    # A name is not its stem: "forms" does not say "Formly".
+    return any(
+        said.lower() in other.lower() if stretch.label is Label.NAME else repeats(said, other) for other in others
+    )
 
 
 def _list_heading(text: str, listed: list[Stretch]) -> str:
@@ -360,8 +367,8 @@ def write_copy(text: str, stretches: Sequence[Stretch], brief: Brief, language: 
         if not writer.take(Role.HEADLINE, first):
             rest = [replace(head, label=Label.DETAILS, role=None)]
             writer.copy[Role.HEADLINE] = " ".join(head.span.of(text).split()[:_LONGEST_TITLE])[:200]
-        if not head.dictated and (greeting := _greeting(text, head.span)):
-            writer.copy[Role.HEADLINE] = greeting
+        if greeting := _greeting(text, head):
+            writer.copy[Role.HEADLINE], rest = greeting, [head] * (head in copy and head.label is not Label.HEADLINE)
         copy = [*rest, *(_under(text, head, one) for one in copy if one != head)]
     copy = [one for one in copy if one in listed or not _is_said_again(text, one, copy, writer.copy[Role.HEADLINE])]
     # Those whose place is decided take it first. The details and the small print keep the brief's order.

@@ -1,47 +1,48 @@
 """Reads a chat message with no language model. Whatever is not clearly a request is left alone."""
 
-from dataclasses import dataclass
-
-import regex
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 from makeready.design.brief import Brief
 from makeready.design.document.document import Document
 from makeready.design.document.operations import MAX_OPERATIONS, Operation
 from makeready.design.formats import FORMATS, Canvas
-from makeready.language.briefs.canvas import mentioned_canvas, stated_canvas, without_canvas
-from makeready.language.edits.editing import QUOTE, Editing
-from makeready.language.edits.grammar import read_clause
+from makeready.design.typeset import plain
+from makeready.language.briefs.canvas import mentioned_canvas, stated_canvas
+from makeready.language.colors import colors_named
+from makeready.language.edits.changes import add, remove, set_words
+from makeready.language.edits.editing import Editing
+from makeready.language.edits.requests import NEW_WORDS, Label, Phrase, Request, read_requests
+from makeready.language.edits.styling import hold, restyle
 from makeready.language.edits.targets import UnsureError, named_tag
 from makeready.language.english import words_of
+from makeready.language.facts import facts
 from makeready.language.limits import MAX_PROMPT_LENGTH
-from makeready.language.spans import parts, quotations, sentences
-from makeready.language.vocabulary import expression, is_one_of, mentions
+from makeready.language.meaning import Embed
+from makeready.language.vocabulary import expression
 
 _NO_DESIGN = Document.model_construct()  # type: ignore[call-arg]
-_MOST_CLAUSES = 24
-_LONGEST_CLAUSE = 300
-_POLITE = r"(?:<courtesy>[\s,.!]*)*"
-_START = rf"(?:^|[.!;,] ){_POLITE}"
-_MAKE_ONE = rf"{_START}(?:make|create|design|draw|generate|produce)(?: me| us)? (?:an?|another|one)\b"
-_WANT_ONE = rf"{_START}(?:(?:give|do)(?: me| us)?|(?:i|we)(?: need| want|['’]d like| would like)) (?:an?|another|one)\b"
-_SUBJECT = r"\b(?:for|about|announcing|promoting|advertising|celebrating|saying|that says|to (?:promote|announce))\b"
-_OPENS_WITH_ONE = rf"^{_POLITE}(?:(?!the |<editing>)[\w'’-]+ ){{0,3}}<medium>(?: {_SUBJECT}|:)"
-_REMARK = rf"^{_POLITE}(?:(?:we|i)\b(?! need| want)|(?:our|never|always|no|don['’]?t|do not|avoid|keep|for|thanks?)\b)"
+_MOST_REQUESTS = 24
+_LONGEST_REQUEST = 300
+_SURE, _SURE_TO_LOSE_WORDS = 0.5, 0.8
+_LOSING = (Label.REMOVE, Label.WORDS, Label.TITLE, Label.VENUE)
+_REPEATABLE = (Label.SIZE, Label.WORDS, Label.ADDED, Label.COLOR, Label.PLACE)
+_OPPOSITES = ((Label.LARGER, Label.SMALLER), (Label.DARKER, Label.LIGHTER), (Label.REMOVE, Label.WORDS))
+_BARE_FORMATS = {key: key.replace("-", "[ -]") for key in FORMATS} | {
+    "story": "stor(?:y|ies)",
+    "instagram-post": "square",
+    "linkedin-banner": "linked ?in",
+    "facebook-cover": "facebook",
+    "x-header": "twitter",
+}
+"""In a brief "story" or "square" may be the subject, but as a new size it can only be a format."""
+_DICTATION = r"^(add an? \w+: )([^\"“'\n]+)$"
+"""What follows the colon is as good as quoted."""
+_POLITE = r"(?:(?:hi|hello|hey|ok|okay|thanks|sorry|oh|also|and|please|actually)\b[\s,.!]*)*"
 _QUESTION = (
-    r"(?:(?:what|how)(?! about)|which|why|when|where|who|is|are|does|do (?:we|i|you)|should (?!be)|may"
-    r"|can (?:i|we) use|tell me|explain)\b"
+    r"(?:(?:what|how)(?! about)|which|why|when|where|who|is|are|does|do (?:we|i|you)|should|may|tell me|explain)\b"
 )
-_REQUEST = r"(?:(?:can|could|would|will) (?:you|we|it|the|i (?:get|have|see))|(?:how|what) about|any chance)\b"
-_UNDO = (
-    rf"{_POLITE}(?:undo|revert|go back|change it back)(?: (?:that|it|to the (?:previous|last) \w+))?(?:,? please)?\W*"
-)
-_SMALL_TALK = (
-    rf"{_POLITE}(?:thank you|ever|perfect|good|lovely|cool|yes|no|hmm+|(?:that|it|this)(?:['’]s| is| looks) \w+"
-    r"|(?:because|since|as we|we['’]ve (?:run|sold) out).*|(?:fix |there['’]s )?(?:the |a )?(?:typo|mistake)|looks \w+"
-    r"|(?:i |we )?(?:love|like|prefer) .*|.*\b(?:never|always|from now on)\b.*)?\W*"
-)
-_JOINT = r"(?:,? (?:and|but|then)(?: also| then)?|,) "
-_NEW_REQUEST = rf";|(?<=\d[x×]\d+),(?! \d)|(?<=\b(?:typo|mistake)):|,? (?=because )|{_JOINT}(?={_POLITE}<editing>)"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Revision:
     """The operations in words, to complete "Revising the design:"."""
     canvases: tuple[Canvas, ...] = ()
     unread: tuple[str, ...] = ()
-    """The clauses of the message that nothing was made of."""
+    """The requests of the message that nothing was made of."""
 
 
 @dataclass(frozen=True)
@@ -75,130 +76,115 @@ class Unsure:
     """Whether its words were not understood at all, so that a language model might do better."""
 
 
-def _has(pattern: str, text: str) -> bool:
-    return expression(pattern).search(text) is not None
-
-
 def is_question(text: str) -> bool:
     """A request that is only put as a question is not one."""
-    is_request = _has(rf"(?:^|[.!,] ){_POLITE}{_REQUEST}", text)
-    return _has(f"^{_POLITE}{_QUESTION}", text) or (text.endswith("?") and len(text.split()) > 4 and not is_request)
-
-
-def _canvases(clause: str) -> list[Canvas]:
-    """Those of a clause that asks for nothing but other sizes."""
-    found = []
-    # In "make the poster darker" the poster is the design, and no new size.
-    clause = expression(r"\b(?:the|this|that|my|our) <medium>(?! (?:size|format|version))").sub("it", clause)
-    for words in regex.split(r",? and |, ", clause):
-        # In a brief "story" or "square" may be the subject, but here it can only be a format.
-        names = {key: key.replace("-", "[ -]") for key in FORMATS} | {
-            "instagram-post": "square",
-            "linkedin-banner": "linked ?in",
-            "facebook-cover": "facebook",
-            "x-header": "twitter",
-        }
-        bare = next((key for key, name in names.items() if _has(rf"\b{name}\b", words)), None)
-        canvas = (
-            stated_canvas(Brief(prompt=words)) or mentioned_canvas(words) or (FORMATS[bare].canvas if bare else None)
-        )
-        rest = without_canvas(expression(rf"\b{names[bare]}\b").sub("", words) if bare else words)
-        if not canvas or not all(is_one_of(word, "resizing") for word in words_of(rest)):
-            return []
-        found.append(canvas)
-    return found
-
-
-def _read(clause: str, editing: Editing, depth: int = 0) -> Editing | None:
-    """A clause may be several, as in "make the headline bigger and the button smaller"."""
-    clause = (
-        expression(rf"^{_POLITE}|(?:,? <closing>)+$").sub("", clause)
-        if not _has(r"\b(?:to|says?|saying|reads?) (?-i:\p{Lu})[^,]*$", clause)
-        else expression(rf"^{_POLITE}|(?:,? (?-i:please|pls|thanks|instead))+$").sub("", clause)
+    is_request = expression(r"\b(?:(?:can|could|would|will) (?:you|we(?! use)|it|the)|(?:how|what) about)\b").search(
+        text
     )
-    if expression(_SMALL_TALK).fullmatch(clause) and not _has("^(?:it|that|this)", clause):
-        return editing
-    for joint in list(
-        expression(rf"{_JOINT}| [-–—] | on (?=(?:an? )?[\w#]+(?: \w+)?(?: back ?ground)?$)| with ").finditer(clause)
-    )[: 3 * (depth < 3)]:
-        rest = clause[joint.end() :]
-        rest += " background" * (joint[0] == " on " and "ground" not in rest)
-        try:
-            first = _read(clause[: joint.start()], editing, 3)
-            # New words without quotation marks run on, unless what follows names another part.
-            if (
-                first
-                and first is not editing
-                and (not first.is_open or _has(r"^the .* to ", rest))
-                and (both := _read(rest, first, depth + 1))
-            ):
-                return both
-        except UnsureError:
+    is_asked = text.endswith("?") and len(text.split()) > 4 and not is_request
+    return is_asked or bool(expression(f"{_POLITE}{_QUESTION}").match(text))
+
+
+def _canvas(words: str) -> Canvas | None:
+    bare = (FORMATS[key].canvas for key, name in _BARE_FORMATS.items() if expression(rf"\b{name}\b").search(words))
+    return stated_canvas(Brief(prompt=words)) or mentioned_canvas(words) or next(bare, None)
+
+
+def _paired(request: Request) -> Iterator[tuple[list[Phrase], Phrase]]:
+    """Each change with the parts that it is for: all of them, unless parts and changes take turns."""
+    asked = (phrase for phrase in request.phrases if phrase.label is not Label.OTHER)
+    runs = [list(run) for _, run in groupby(asked, lambda phrase: phrase.label is Label.PART)]
+    if len(runs) == 3 and runs[1][0].label is Label.PART and runs[1][1:] and runs[0][0].label is not runs[2][0].label:
+        # As in "remove the date and the logo is too big".
+        runs[1:2] = runs[1][:-1], runs[1][-1:]
+    step = 2 if len(runs) % 2 == 0 else len(runs)
+    for start in range(0, len(runs), step):
+        own = [phrase for run in runs[start : start + step] for phrase in run]
+        parts = [phrase for phrase in own if phrase.label is Label.PART]
+        # "It's a bit dark, lighten it" asks once.
+        changes = {(one.label, one.words * (one.label in _REPEATABLE)): one for one in own if one not in parts}
+        # A dish is found by its old name, so its new price comes before its new name.
+        yield from ((parts, one) for one in sorted(changes.values(), key=lambda one: not facts(one.words)))
+
+
+def _make(editing: Editing, parts: list[Phrase], change: Phrase, request: str) -> bool:
+    part = parts[-1] if parts else None
+    match change.label:
+        case Label.SMALLER if part and colors_named(part.words):
+            return remove(editing, part)
+        case Label.REMOVE:
+            return bool(parts) and all(remove(editing, one) for one in parts)
+        case Label.LOCK | Label.UNLOCK | Label.SHOW:
+            return bool(parts) and all(hold(editing, one, change.label) for one in parts)
+        case Label.WORDS:
+            return set_words(editing, part, change, request)
+        case Label.TITLE if not (part or expression(r"\b(?:it|this|event|show)\b").search(request)):
+            # Something else is being renamed.
+            return False
+        case Label.TITLE | Label.VENUE:
+            return set_words(editing, part or Phrase(Label.PART, change.label), change, request)
+        case Label.ADDED:
+            # "Put 7pm as the time" and "where it says X put Y" name words that are there, and add none.
+            is_there = part and not named_tag(part.words) and expression(r"\bas the\b|\bwhere it\b").search(request)
+            return set_words(editing, part, change, request) if is_there else add(editing, part, change)
+    return all(restyle(editing, one, change, request) for one in (*parts[:-1], part))
+
+
+def _revision(requests: list[Request], document: Document) -> Revision | Unsure | None:
+    editing, canvases, unread = Editing(document), list[Canvas](), list[str]()
+    for place, request in enumerate(requests):
+        if len(request.of(Label.OTHER)) == len(request.phrases):
             continue
-    return read_clause(clause, editing) or (editing if expression(_SMALL_TALK).fullmatch(clause) else None)
-
-
-def _revision(text: str, quotes: list[str], document: Document) -> Revision | Unsure | None:
-    editing, canvases, unread = Editing(document, quotes), list[Canvas](), list[str]()
-    said = [
-        part.of(sentence.of(text))
-        for sentence in sentences(text)
-        for part in parts(sentence.of(text), expression(_NEW_REQUEST))
-    ]
-    for place, clause in enumerate(said):
-        if len(clause) > _LONGEST_CLAUSE or place >= _MOST_CLAUSES:
-            unread.append(clause)
-        elif sizes := _canvases(expression(rf"^{_POLITE}|(?:,? <closing>)+$").sub("", clause)):
-            canvases += sizes
-        elif read := _read(clause, editing):
-            editing = read
-        elif editing.is_open:
+        if editing.subject and all(one.label is Label.COLOR for one in request.phrases):
+            # As in "make the title smaller and dark red".
+            request = replace(request, phrases=(Phrase(Label.PART, editing.subject), *request.phrases))
+        trial, changes = replace(editing), list(_paired(request))
+        sizes = {one: canvas for _, one in changes if one.label is Label.SIZE and (canvas := _canvas(one.words))}
+        is_sure = all(
+            one.chance > (_SURE_TO_LOSE_WORDS if one.label in _LOSING else _SURE)
+            for one in request.phrases
+            if one.label is not Label.OTHER
+        )
+        if any(
+            one.label in NEW_WORDS and not one.is_quoted and following.chance < _SURE_TO_LOSE_WORDS
+            for one, following in pairwise(request.phrases)
+            if following.label is Label.OTHER
+        ):
             return Unsure("Where do the new words end? Put them in quotation marks.", is_unread=True)
+        is_plain = changes and is_sure and len(request.said) <= _LONGEST_REQUEST and place < _MOST_REQUESTS
+        is_torn = any(
+            (one.label, other.label) in _OPPOSITES and own == others
+            for own, one in changes
+            for others, other in changes
+        )
+        if (
+            is_plain
+            and not is_torn
+            and all(one in sizes or _make(trial, parts, one, request.said) for parts, one in changes)
+        ):
+            editing = replace(trial, subject=next((part.words for part in request.of(Label.PART)), ""))
+            canvases += sizes.values()
         else:
-            unread.append(clause)
-            # After "the subhead is hard to read", "it" is the subhead.
-            editing.subject = next((f"the {word}" for word in words_of(clause) if named_tag(word)), "")
-    unread = [QUOTE.sub(lambda found: f"‘{quotes[int(found[1])]}’", clause) for clause in unread]
+            unread.append(request.said)
     if editing.operations or canvases:
         operations, summary = editing.operations[:MAX_OPERATIONS], ", ".join(dict.fromkeys(editing.said))
         return Revision(operations, summary, tuple(dict.fromkeys(canvases)), tuple(unread))
-    if editing.subject and not unread:
-        return Unsure(f"What should I do with {editing.spelt(editing.subject)}?", is_unread=True)
-    if asked := [clause for clause in unread if _has(f"^{_POLITE}<editing>", clause)]:
-        return Unsure(f"I do not know how to do this: “{asked[0][:80]}”.", is_unread=True)
-    return None
+    return Unsure(f"I do not know how to do this: “{unread[0][:80]}”.", is_unread=True) if unread else None
 
 
-def _is_a_brief(text: str, is_first: bool) -> bool:
-    """As opposed to a remark, or a wish about the design that there is."""
-    # "Logo" and "image" name a part of a design as often as a whole one.
-    wholes = " ".join(word for word in text.split(" ") if not named_tag(word))
-    names_one = mentions(wholes, "medium") or bool(mentioned_canvas(wholes) or stated_canvas(Brief(prompt=text)))
-    names_one = names_one or _has(r"^(?:an? )?(?:logo|menu|price list)(?: for\b|:)", text)
-    if is_first:
-        return _has(_MAKE_ONE, text) or (names_one and (_has(_WANT_ONE, text) or not _has(_REMARK, text)))
-    if not names_one or any(_canvases(expression(f"^{_POLITE}").sub("", one.of(text))) for one in sentences(text)):
-        return False
-    if _has(_MAKE_ONE, text) or _has(_WANT_ONE, text):
-        return not _has(r"\b(?:version|same|(?:of|from|for) (?:it|this|that)(?=\W*$))\b", text)
-    return _has(_OPENS_WITH_ONE, text)
-
-
-def understand(text: str, document: Document | None) -> NewDesign | Revision | Undo | Unsure | None:
+def understand(text: str, document: Document | None, embed: Embed) -> NewDesign | Revision | Undo | Unsure | None:
     """`document` is the current design, if there is one. Raises InvalidError for an impossible size."""
-    masked = text = text.strip()
-    if len(text) > MAX_PROMPT_LENGTH or is_question(text):
+    if len(text := text.strip()) > MAX_PROMPT_LENGTH or not words_of(text):
         return None
-    if expression(_UNDO).fullmatch(text):
-        return Undo()
-    quoted = quotations(text)
-    for number, span in reversed(list(enumerate(quoted))):
-        masked = f"{masked[: span.start - 1]}\0{number}\1{masked[span.end + 1 :]}"
-    masked = regex.sub(r"[^\S\n]+", " ", masked).translate(str.maketrans("\0\1⟦⟧", "⟦⟧[]"))
-    if _is_a_brief(masked, is_first=document is None):
+    requests = list(read_requests(expression(_DICTATION).sub(r"\1“\2”", plain(text)), embed))
+    kinds = {one.label for request in requests for one in request.phrases if one.chance > _SURE} - {Label.OTHER}
+    if Label.BRIEF in kinds:
         return NewDesign(text)
+    if kinds == {Label.UNDO}:
+        return Undo()
     try:
-        wish = _revision(masked, [span.of(text) for span in quoted], document or _NO_DESIGN)
+        wish = _revision(requests, document or _NO_DESIGN)
     except UnsureError as unsure:
         wish = Unsure(str(unsure))
-    return wish if document or isinstance(wish, Revision) else None
+    is_idle = isinstance(wish, Unsure) and (document is None or (wish.is_unread and is_question(text)))
+    return None if is_idle else wish

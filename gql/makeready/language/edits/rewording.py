@@ -8,6 +8,7 @@ from makeready.language.edits.targets import LINE_END, Target, UnsureError, encl
 from makeready.language.english import sentence_case, words_of
 from makeready.language.facts import Kind, facts
 from makeready.language.spans import Span, parts
+from makeready.language.vocabulary import expression
 
 _LEADING = regex.compile(r"(?i)(?:\b(?:on|at|in|from|until|till|by|for|the|this|next|every|just|only) )*$")
 _JOINT = r"(?:\s*[,;:–—-]\s+|\s+(?:and|or|&)\s+|\s*)"
@@ -61,7 +62,8 @@ def without(target: Target, document: Document) -> str:
     text, (start, end), clause = target.node.text, target.span, enclosing(target)
     rest = text[clause.start : start] + text[end : clause.end]
     is_label = len(words_of(rest)) <= _MOST_LABEL_WORDS and not regex.search(r"\d|\S +\p{Lu}", rest)
-    if (
+    # "No" means nothing without its "dogs".
+    if expression(r"(?:\W|<denying>|<minor>|only)*").fullmatch(rest) or (
         target.kind
         and is_label
         and target.node.tag is not Tag.HEADLINE

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 import regex
 
 from makeready.design.document.document import Document
 from makeready.design.document.nodes import Node, Stack, Tag, Text
+from makeready.language.edits.requests import Phrase
 from makeready.language.english import repeats, words_of
 from makeready.language.facts import Kind, facts
-from makeready.language.spans import Span, clauses, parts
-from makeready.language.vocabulary import either, expression, mentions, table
+from makeready.language.spans import Span, clauses, is_word, parts, words
+from makeready.language.vocabulary import either, expression, is_one_of, mentions, table
 
 LINE_END = regex.compile(r"\n| · ")
 _ARTICLE = r"(?:(?:all )?(?:the|our|my|that|this|those|these|its) )?"
-_PASSAGE = r"(?P<unit>line|bit|part|sentence|text|words?|mention|reference|note) (?:about|of|to|with|that says|saying) "
+_UNIT = "(?P<unit>line|bit|part|sentence|text|mention|reference|note|stuff)"
+_PASSAGE = rf"{_UNIT} (?:about|of|on|to|with|that says|saying) {_ARTICLE}(?P<words>.+)|(?P<words>.+) {_UNIT}"
+_CORRECTED, _MISTYPED = 0.65, 0.85
+"""The share of their letters that a correction, and a slip, have in common with the words that are meant."""
 
 
 class UnsureError(Exception):
@@ -55,15 +60,6 @@ def item_of(document: Document, node: Node) -> Stack | None:
     )
 
 
-def typed(document: Document, kind: Kind) -> list[Target]:
-    return [
-        Target(text, span, kind)
-        for text in _texts(document)
-        for span, own in facts(text.text, document.language)
-        if own is kind
-    ]
-
-
 def enclosing(target: Target, whole_line: bool = False) -> Span:
     """The clause or the line that it stands in."""
     assert isinstance(target.node, Text) and target.span
@@ -96,15 +92,16 @@ def _surroundings(document: Document, target: Target, others: list[Target]) -> I
     yield enclosing(target, whole_line=True).of(text)
 
 
-def facts_of(document: Document, kind: Kind, noun: str, which: str) -> list[Target]:
-    found = typed(document, kind)
+def facts_of(document: Document, kind: Kind, noun: str, which: str = "") -> list[Target]:
+    texts, language = _texts(document), document.language
+    found = [Target(text, span, kind) for text in texts for span, own in facts(text.text, language) if own is kind]
     if kind is Kind.LINK:
         is_email = "mail" in noun.lower()
         found = [one for one in found if is_email == ("@" in one.words[1:])]
     if kind is Kind.PRICE:
         found += [
             Target(text, None, kind)
-            for text in _texts(document)
+            for text in texts
             if text.tag is Tag.ITEM_VALUE and regex.fullmatch(r"[\d.,]+", text.text)
         ]
     if not which:
@@ -132,12 +129,26 @@ def _venues(document: Document) -> Iterator[Target]:
                 yield Target(node, Span(start, start + tail.start() if tail else end))
 
 
-def literal(document: Document, words: str) -> list[Target]:
-    pattern = regex.compile(
-        rf"(?i)(?<![\w£$€]|\d[.,:]){regex.escape(words).replace(chr(39), '[’' + chr(39) + ']')}(?!\w|[.,:]\d)"
-    )
-    found = [Target(text, Span(*match.span())) for text in _texts(document) for match in pattern.finditer(text.text)]
-    return [one if one.words != Target(one.node).words else Target(one.node) for one in found]
+def _literal(document: Document, said: str) -> list[Target]:
+    """A plural finds its singular, and a singular its plural, if the very words are not there."""
+    for spelling in (said, f"{said}s", *(said.removesuffix(ending) for ending in ("s", "es"))):
+        escaped = regex.escape(spelling).replace("'", "['’]")
+        pattern = regex.compile(rf"(?i)(?<![\w£$€]|\d[.,:]){escaped}(?!\w|[.,:]\d)")
+        found = [Target(text, Span(*one.span())) for text in _texts(document) for one in pattern.finditer(text.text)]
+        if found and spelling:
+            return [one if one.words != Target(one.node).words else Target(one.node) for one in found]
+    return []
+
+
+def alike(document: Document, new: str, share: float = _CORRECTED) -> list[Target]:
+    """The run of as many words that is most like them, as a misspelt name is like the right one."""
+    runs, count = [], len(words_of(new))
+    for text in _texts(document):
+        spans = [span for span in words(text.text) if is_word(span.of(text.text))]
+        runs += [Target(text, Span(one.start, last.end)) for one, last in zip(spans, spans[count - 1 :], strict=False)]
+    likeness = {one.words: SequenceMatcher(None, one.words.lower(), new.lower()).ratio() for one in runs}
+    best = max(likeness, key=likeness.__getitem__, default="")
+    return [one for one in runs if one.words == best and likeness[best] >= share]
 
 
 def only(found: list[Target], noun: str) -> list[Target]:
@@ -150,37 +161,42 @@ def only(found: list[Target], noun: str) -> list[Target]:
     return found
 
 
-def find(phrase: str, document: Document) -> list[Target]:
-    """Empty if the phrase names nothing. Raises UnsureError if what it names is not there, or is one of several."""
-    bare = expression(f"^{_ARTICLE}").sub("", phrase)
-    if tag := named_tag(phrase):
+def _named_facts(phrase: str, document: Document) -> list[Target] | None:
+    """For a phrase such as "door price" or "date of the final"."""
+    for name, nouns in table("edits")["facts"].items():
+        pattern = rf"(?:(?P<which>.+?)(?:['’]s?)? )??(?P<noun>{either(nouns)})(?P<all>s)?"
+        if not (said := expression(rf"{pattern}(?: (?:of|for|on|in) {_ARTICLE}(?P<which>.+))?").fullmatch(phrase)):
+            continue
+        which = said["which"] or ""
+        found = list(_venues(document)) if name == "venue" else facts_of(document, Kind[name.upper()], said["noun"])
+        if tag := named_tag(which):
+            found = [one for one in found if one.node.tag is tag]
+        elif which and name != "venue" and not (len(found) == 1 and expression("<whole_fact>").fullmatch(which)):
+            found = facts_of(document, Kind[name.upper()], said["noun"], which)
+        elif not found and name == "percentage":
+            found = [Target(node) for node in document.tagged(Tag.OFFER)]
+        if found or not _literal(document, phrase):
+            return found if said["all"] and found else only(found, phrase)
+    return None
+
+
+def find(phrase: Phrase, document: Document) -> list[Target]:
+    """Raises UnsureError if what it names is not there, or is one of several."""
+    if phrase.is_quoted:
+        return only(_literal(document, phrase.words), f"“{phrase.words}”")
+    bare = expression(f"^{_ARTICLE}|['’]s$").sub("", phrase.words)
+    if tag := named_tag(bare):
         if not (nodes := [Target(node) for node in document.by_id.values() if node.tag is tag]):
             raise UnsureError(f"This design has no {tag.noun}.")
         return nodes
-    for name, nouns in table("edits")["facts"].items():
-        pattern = rf"(?:(?P<which>.+?)(?:['’]s?)? )??(?P<noun>{either(nouns)})(?P<all>s)?"
-        pattern += rf"(?: (?:of|for|on|in) {_ARTICLE}(?P<which>.+))?"
-        if (said := expression(pattern).fullmatch(bare)) and not expression(r"<editing>|(?: \S+){3}").search(
-            said["which"] or ""
-        ):
-            which = said["which"] or ""
-            found = (
-                list(_venues(document)) if name == "venue" else facts_of(document, Kind[name.upper()], said["noun"], "")
-            )
-            if tag := named_tag(which):
-                found = [one for one in found if one.node.tag is tag]
-            elif which and name != "venue" and not (len(found) == 1 and expression("<whole_fact>").fullmatch(which)):
-                found = facts_of(document, Kind[name.upper()], said["noun"], which)
-            elif not found and name in ("price", "percentage") and not which and document.tagged(Tag.OFFER):
-                found = [Target(node) for node in document.tagged(Tag.OFFER) if name == "percentage"]
-            if found or not literal(document, bare):
-                return found if said["all"] and found else only(found, bare)
-    passage = expression(
-        rf"{_PASSAGE}{_ARTICLE}(?P<words>.+)"
-        r"|(?P<unit>word) (?P<words>\S+)|(?P<words>.+) (?P<unit>line|bit|part|sentence|text)"
-    ).fullmatch(bare)
-    words = passage["words"] if passage and not literal(document, bare) else bare
-    found = literal(document, phrase) or literal(document, words)
-    if passage and words != bare and not passage["unit"].lower().startswith(("word", "text")):
-        found = [Target(one.node, enclosing(one, passage["unit"] == "line")) if one.span else one for one in found]
-    return only(found, f"“{words}”") if found else []
+    # "The hall" is all of "St Anne's Hall".
+    if is_one_of(bare, "place") and (venues := [one for one in _venues(document) if repeats(bare, one.words)]):
+        return only(venues, bare)
+    if found := _named_facts(bare, document) or _literal(document, phrase.words) or _literal(document, bare):
+        return found if found[0].kind else only(found, f"“{bare}”")
+    if passage := expression(_PASSAGE).fullmatch(bare):
+        found = find(Phrase(phrase.label, passage["words"]), document)
+        return [Target(one.node, enclosing(one, passage["unit"] == "line")) if one.span else one for one in found]
+    is_name = expression(r"(?:(?:band|event|show)(?:['’]s)? )?name").fullmatch(bare)
+    named = [Target(node) for node in document.tagged(Tag.HEADLINE) if is_name]
+    return only(named or alike(document, bare, _MISTYPED), f"“{bare}”")

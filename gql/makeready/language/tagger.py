@@ -1,12 +1,12 @@
-"""Tells a brief's copy from its instructions, word by word, with a network that `scripts/train-reader` trains.
+"""Labels a text word by word, with one of the networks that `scripts/train-reader` trains: for briefs, or for chat.
 
-The embedding model, slightly adapted, gives each word a vector. An LSTM reads those in both directions, with the
-capitals that the model cannot see, and scores each word for every label and for starting a new stretch.
+The embedding model, slightly adapted, gives each word a vector. An LSTM reads those in both directions, with each
+word's traits, and scores it for every label and for starting a new stretch.
 """
 
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +14,7 @@ import regex
 
 from makeready.language.english import is_known, tag
 from makeready.language.meaning import Embed, Vector
-from makeready.language.spans import Span
-from makeready.language.vocabulary import DATA, expression, table
-
-WEIGHTS_FILE = DATA / "tagger.npz"
+from makeready.language.vocabulary import expression, table
 
 _WINDOW = 100
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}\n]")
@@ -26,28 +23,6 @@ _MARKS = (r"\n", r"[.。]", r"[,،、，]", ":", r"[!?]", r"[-–—•*|;]", r"
 _TAGS = ("NNS", "NN", "VBG", "VBN", "VBZ", "VB", "JJ", "RB", "IN", "TO", "DT", "PRP$", "PRP", "CC", "MD", "W")
 _LISTS = ("<medium>", "<platform>", "<mood>", "<denying>", "<colored_part>")
 _SHAPES = [regex.compile(shape) for shape in (*_SHAPE, *(f"^{mark}$" for mark in _MARKS))]
-
-
-class Label(StrEnum):
-    REQUEST = "request"
-    """Asking, the format, and chat."""
-    LOOK = "look"
-    ABOUT = "about"
-    """What the design is for, told to us and not to its readers."""
-    PICTURE = "picture"
-    NAME = "name"
-    HEADLINE = "headline"
-    SUBHEAD = "subhead"
-    OFFER = "offer"
-    DETAILS = "details"
-    CTA = "cta"
-    LEGAL = "legal"
-    ITEM = "item"
-    SECTION = "section"
-
-    @property
-    def is_copy(self) -> bool:
-        return self not in (Label.REQUEST, Label.LOOK, Label.ABOUT, Label.PICTURE)
 
 
 class Scores(NamedTuple):
@@ -85,8 +60,8 @@ def traits(token: str) -> list[bool]:
 
 
 @cache
-def _weights() -> dict[str, Vector]:
-    with np.load(WEIGHTS_FILE) as stored:
+def _weights(network: Path) -> dict[str, Vector]:
+    with np.load(network) as stored:
         return {name: stored[name].astype(np.float32) for name in stored if not name.endswith((".down", ".up"))}
 
 
@@ -95,9 +70,8 @@ def _sigmoid(values: Vector) -> Vector:
     return squashed
 
 
-def _lstm(inputs: Vector) -> Vector:
+def _lstm(inputs: Vector, weights: dict[str, Vector]) -> Vector:
     """Each weight has the two directions side by side, so that they run together."""
-    weights = _weights()
     gates = np.stack([inputs, inputs[::-1]]) @ weights["input"] + weights["bias"]
     size = weights["recurrent"].shape[1]
     state = cell = np.zeros((2, 1, size), np.float32)
@@ -112,11 +86,11 @@ def _lstm(inputs: Vector) -> Vector:
     return both
 
 
-def score(text: str, spans: list[Span], embed: Embed) -> Scores:
-    weights, tokens = _weights(), [span.of(text) for span in spans]
-    meanings = np.vstack([embed.words(list(map(spoken, window)), WEIGHTS_FILE) for window in _windows(tokens)])
+def score(network: Path, tokens: list[str], embed: Embed) -> Scores:
+    weights = _weights(network)
+    meanings = np.vstack([embed.words(list(map(spoken, window)), network) for window in _windows(tokens)])
     inputs = np.hstack([meanings, np.array(list(map(traits, tokens)), np.float32)])
     hidden = np.maximum(inputs @ weights["entry"] + weights["entry_bias"], 0)
-    logits = np.hstack([hidden, _lstm(hidden)]) @ weights["exit"] + weights["exit_bias"]
+    logits = np.hstack([hidden, _lstm(hidden, weights)]) @ weights["exit"] + weights["exit_bias"]
     odds = np.exp(logits[:, :-1] - logits[:, :-1].max(axis=1, keepdims=True))
     return Scores(odds / odds.sum(axis=1, keepdims=True), _sigmoid(logits[:, -1]))
