@@ -6,7 +6,7 @@ from makeready.language.edits.requests import NETWORK, Label
 from training.examples import Marked, Mixer, parse, sections, written
 from training.tagger import fit
 
-MESSAGES = 46_000
+MESSAGES = 48_000
 
 
 class Chatter(Mixer):
