@@ -289,6 +289,7 @@ def test_a_price_stays_with_its_item_and_hours_with_their_days(prompt, items):
         ("Free refills if you bring a mug. Keep it plain", ["Free refills if you bring a mug"], ["plain"]),
         ("Flyer for a plant sale. Don't mention the £3 entry fee", ["plant sale"], ["£3", "mention"]),
         ("Ad for a bike shop, 10% off repairs", ["bike shop", "10% off repairs"], ["ad "]),
+        ("Story for a summer music festival called Low Tide, 18 July", ["music festival", "Low Tide"], ["called"]),
         ("Night market at Dock 5 on Saturday", ["night market", "Dock 5", "Saturday"], []),
         ("Poster for a jazz concert featuring Mara Quill", ["jazz concert", "Mara Quill"], ["poster"]),
         ("Ad for a scooter priced at $499 with monthly payments of $45", ["$499", "monthly payments of $45"], []),

@@ -369,7 +369,15 @@ def write_copy(text: str, stretches: Sequence[Stretch], brief: Brief, language: 
             writer.copy[Role.HEADLINE] = " ".join(head.span.of(text).split()[:_LONGEST_TITLE])[:200]
         if greeting := _greeting(text, head):
             writer.copy[Role.HEADLINE], rest = greeting, [head] * (head in copy and head.label is not Label.HEADLINE)
-        copy = [*rest, *(_under(text, head, one) for one in copy if one != head)]
+        # A headline that is only a name is told what it names: "a music festival called Golden Hour".
+        kinds = [
+            one for one in stretches if one.label is Label.ABOUT and text[one.span.end : head.span.start] == " called "
+        ]
+        copy = [
+            *(replace(one, label=Label.NAME) for one in kinds),
+            *rest,
+            *(_under(text, head, one) for one in copy if one != head),
+        ]
     copy = [one for one in copy if one in listed or not _is_said_again(text, one, copy, writer.copy[Role.HEADLINE])]
     # Those whose place is decided take it first. The details and the small print keep the brief's order.
     loose = [one for one in copy if one not in listed]
