@@ -190,6 +190,7 @@ def test_an_item_is_found_by_its_name_and_one_of_several_prices_is_asked_about()
         "change the date to Sunday",
         "remove the website",
         "parking is £2 now",
+        "people should call Priya 07700 900871",
         "rename raffle stall to Tombola",
         "put the prices up by 10%",
         "don't remove the date",

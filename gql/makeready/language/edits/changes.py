@@ -67,7 +67,13 @@ def set_words(editing: Editing, part: Phrase | None, new: Phrase, request: str) 
     if tag and (tag.role or tag is Tag.CODE) and not editing.document.tagged(tag):
         return add(editing, part, new)
     stated = {} if new.is_quoted else _stated(new.words, editing.document.language)
-    targets = find(part, editing.document) if part else [] if stated else alike(editing.document, new.words)
+    targets = (
+        find(part, editing.document)
+        if part
+        else []
+        if stated or facts(new.words)
+        else alike(editing.document, new.words)
+    )
     names_it = len(stated) == 1 and targets and all(one.kind or facts(one.words) for one in targets)
     if tag and len(stated) == 1:
         # "Change the offer to 30%" means its figure.
