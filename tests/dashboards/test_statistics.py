@@ -115,10 +115,11 @@ async def test_a_finished_generation_is_counted_unasked_and_goes_with_its_accoun
     await generate(user, **SMALL)
 
     async def counted():
-        found = await user(STATISTICS)
-        return found if found["total"]["passed"] else None
+        return (await user(STATISTICS))["total"]["passed"]
 
-    assert (await eventually(counted))["refreshedAt"] > before
+    await eventually(counted)
+    # An answer's time is read before its figures, so the first to count the design may still give the earlier time.
+    assert (await user(STATISTICS))["refreshedAt"] > before
     await delete_account(server.database, user.id)
 
     async def gone():
