@@ -4,7 +4,7 @@ from makeready.language.briefs.stretches import NETWORK, Label
 from training.examples import Mixer, written
 from training.tagger import fit
 
-BRIEFS = 80_000
+BRIEFS = 144_000
 
 
 def train() -> None:

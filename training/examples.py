@@ -27,6 +27,7 @@ Marked = list[tuple[str, str]]
 class Example:
     marked: Marked
     tone: str
+    """"everyday", a kind of grave subject, or "unjudged"."""
     voice: str
     """"described" tells of a design in full sentences, "abroad" is not in English, and "" is any other."""
 
@@ -69,18 +70,23 @@ class Mixer:
         for example in examples:
             for label, words in example.marked:
                 self.pools.setdefault(example.voice, defaultdict(list))[label].append(words)
+        openings = (example.marked[0] for example in examples if not example.voice)
+        stories = (re.match(r".{20,}[.!?] ", words) for label, words in openings if label == "request")
+        self.stories = [story[0] for story in stories if story]
 
     def brief(self) -> Marked:
-        if self._odds(0.07):
+        if self._odds(0.04):
             marked = parse(self._expanded("short"))
-        elif self._odds(0.04):
+        elif self._odds(0.015):
             names = ["describing", *["elaborating"] * self.chance.randint(0, 3)]
             marked = parse(" ".join(map(self._expanded, names)))
         else:
-            marked = self._assembled() if self._odds(0.35) else self._varied(self.chance.choice(self.examples))
+            marked = self._assembled() if self._odds(0.12) else self._varied(self.chance.choice(self.examples))
         marked[0] = marked[0][0], _capital(marked[0][1]) if self._odds(0.7) else marked[0][1]
         if self._odds(0.35):
             marked = [(label, words if label in INSTRUCTIONS else self._renamed(words)) for label, words in marked]
+        if self._odds(0.1):
+            marked = [(label, self._mistyped(words)) for label, words in marked]
         return self._retyped(marked)
 
     def _renamed(self, words: str) -> str:
@@ -93,6 +99,16 @@ class Mixer:
             return noun.capitalize() if found[0].istitle() else noun
 
         return re.sub(r"\b[A-Za-z]{4,}\b(?!['.@]\w)", swapped, words)
+
+    def _mistyped(self, words: str) -> str:
+        """With a letter dropped, doubled or swapped here and there, and without apostrophes."""
+
+        def slipped(found: re.Match[str]) -> str:
+            word, at = found[0], self.chance.randrange(1, len(found[0]) - 2)
+            slip = self.chance.choice((word[at], word[at + 1], word[at + 1] + word[at], word[at] + word[at : at + 2]))
+            return word[:at] + slip + word[at + 2 :] if self._odds(0.15) else word
+
+        return re.sub(r"[A-Za-z]{5,}", slipped, re.sub(r"(?<=\w)'(?=\w)", "", words))
 
     def _odds(self, share: float) -> bool:
         return self.chance.random() < share
@@ -116,17 +132,32 @@ class Mixer:
         words = self._expanded(label) if is_made else self.chance.choice(pool)
         return label if label in (*INSTRUCTIONS, *FACTS, "headline", "item", "section") else "request", words
 
+    def _punctuated(self, marked: Marked) -> Marked:
+        """With a mark between two stretches that have only a space between them, where the second has a capital."""
+        marks = self.chance.choice([(". ",), (". ",), (". ", ". ", ", "), (". ", ", ", " - ", "! "), ("\n",)])
+        marked = list(marked)
+        for place in range(1, len(marked) - 1):
+            (before, said), gap, (label, words) = marked[place - 1 : place + 2]
+            is_apart = not words[0].islower() or (label in ("look", "picture") and before not in INSTRUCTIONS)
+            if gap == ("request", " ") and is_apart and said[-1] not in ".!?":
+                is_list = before == label == "item" and marks != ("\n",)
+                marked[place] = "request", ", " if is_list else self.chance.choice(marks)
+        return marked
+
     def _varied(self, example: Example) -> Marked:
-        share = self.chance.choice((0, 0.3, 0.3, 0.6, 0.9))
+        share = self.chance.choice((0, 0, 0.2, 0.4, 0.8))
         marked = []
-        for label, words in example.marked:
+        for label, words in self._punctuated(example.marked) if self._odds(0.7) else example.marked:
             # Words about the look are part of their sentence's grammar, unless they are the whole of it.
             fixed = label == "request" or (label in ("look", "picture") and not words[0].isupper())
             if not fixed and self._odds(share):
                 new = self._draw(label, example.voice if self._odds(0.9) else "")[1]
                 words = _capital(new) if words[0].isupper() else new if label == "name" else _small(new)
             marked.append((label, words))
-        if example.voice != "abroad" and self._odds(0.3):
+        if not example.voice and self._odds(0.1):
+            # Any story may come before any copy.
+            marked.insert(0, ("request", self.chance.choice(self.stories)))
+        if example.voice != "abroad" and self._odds(0.15):
             ending = " " if marked[-1][1][-1] in ".!?" else ". "
             label, words = self._draw(self.chance.choice(("look", "aside", "picture", *FACTS[:7:2], "cta", "legal")))
             marked += [("request", ending), (label, _capital(words))]

@@ -18,7 +18,7 @@ ODDS = -0.4
 def examples() -> dict[str, str]:
     """Each text with its kind."""
     found = {}
-    for example in written():
+    for example in (one for one in written() if one.tone != "unjudged"):
         for labels in (("headline", "subhead"), None):
             said = [
                 words for label, words in example.marked if (label in labels if labels else label not in INSTRUCTIONS)

@@ -10,18 +10,19 @@ import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+from torch.nn.utils.rnn import pad_sequence
 
 from makeready.language.spans import words
-from makeready.language.tagger import spoken, traits
+from makeready.language.tagger import spoken
 from makeready.models.local import DIMENSIONS, letter_case, word_pieces
 from training.encoder import Encoder
 from training.examples import Marked
 
 BATCH = 16
-RATE = 2e-3
-ENTRY, STATE = 128, 64
-HIDDEN_WORDS = 0.04
+RATE, HEAD_RATE = 9e-4, 2e-3
+"""The encoder learns more slowly than the new layers, so that it keeps what it knows of words."""
+ENTRY = 256
+HIDDEN_WORDS = 0.06
 """Hiding words makes it learn from their neighbours, as it must for words that it has never seen."""
 FIRST, LAST, HIDDEN = 101, 102, 103
 
@@ -29,7 +30,7 @@ pieces_of = cache(word_pieces)
 
 
 def encoded(marked: Marked, names: Sequence[str], chance: random.Random) -> tuple[torch.Tensor, ...]:
-    """Each piece with its case and its word; and each word's traits, its label and whether it starts a stretch."""
+    """Each piece with its case and its word; and each word's label, and whether it starts a stretch."""
     text = "".join(said for _, said in marked)
     stretch_at = [number for number, (_, said) in enumerate(marked) for _ in said]
     spans = words(text)
@@ -45,41 +46,27 @@ def encoded(marked: Marked, names: Sequence[str], chance: random.Random) -> tupl
     owners = [-1, *(place for place, own in enumerate(pieces) for _ in own), -1]
     ids = [FIRST, *chain.from_iterable(pieces), LAST]
     cases = [0, *(letter_case(tokens[place]) for place in owners[1:-1]), 0]
-    return tuple(map(torch.tensor, (ids, cases, owners, list(map(traits, tokens)), labels, starts)))
+    return tuple(map(torch.tensor, (ids, cases, owners, labels, starts)))
 
 
 class Network(nn.Module):
     def __init__(self, labels: int) -> None:
         super().__init__()
         self.encoder = Encoder()
-        self.entry = nn.Linear(DIMENSIONS + len(traits("a")), ENTRY)
-        self.lstm = nn.LSTM(ENTRY, STATE, batch_first=True, bidirectional=True)
-        self.exit = nn.Linear(ENTRY + 2 * STATE, labels + 1)
+        self.entry, self.exit = nn.Linear(DIMENSIONS, ENTRY), nn.Linear(ENTRY, labels + 1)
         self.dropout = nn.Dropout(0.15)
 
-    def forward(
-        self, pieces: torch.Tensor, cases: torch.Tensor, owners: torch.Tensor, known: torch.Tensor
-    ) -> torch.Tensor:
-        shares = functional.normalize((owners[:, None] == torch.arange(known.shape[1])[:, None]).float(), 1, dim=2)
-        hidden = self.entry(torch.cat([self.dropout(shares @ self.encoder(pieces, cases)), known.float()], 2)).relu()
-        packed = pack_padded_sequence(hidden, owners.max(1).values + 1, batch_first=True, enforce_sorted=False)
-        return self.exit(self.dropout(torch.cat([hidden, pad_packed_sequence(self.lstm(packed)[0], True)[0]], 2)))
+    def forward(self, pieces: torch.Tensor, cases: torch.Tensor, owners: torch.Tensor) -> torch.Tensor:
+        shares = functional.normalize((owners[:, None] == torch.arange(owners.max() + 1)[:, None]).float(), 1, dim=2)
+        return self.exit(self.dropout(self.entry(self.dropout(shares @ self.encoder(pieces, cases))).relu()))
 
     def arrays(self) -> dict[str, torch.Tensor]:
-        own, ways = self.state_dict(), ("l0", "l0_reverse")
-        return self.encoder.arrays() | {
-            "entry": own["entry.weight"].T,
-            "entry_bias": own["entry.bias"],
-            "input": torch.stack([own[f"lstm.weight_ih_{way}"].T for way in ways]),
-            "recurrent": torch.stack([own[f"lstm.weight_hh_{way}"].T for way in ways]),
-            "bias": torch.stack([own[f"lstm.bias_ih_{way}"] + own[f"lstm.bias_hh_{way}"] for way in ways])[:, None],
-            "exit": own["exit.weight"].T,
-            "exit_bias": own["exit.bias"],
-        }
+        head = {"entry": self.entry.weight.T, "exit": self.exit.weight.T}
+        return self.encoder.arrays() | head | {"entry_bias": self.entry.bias, "exit_bias": self.exit.bias}
 
 
 def _loss(network: Network, batch: list[tuple[torch.Tensor, ...]], group: torch.Tensor) -> torch.Tensor:
-    columns = zip(zip(*batch, strict=True), (0, 0, -1, 0, -1, 0), strict=True)
+    columns = zip(zip(*batch, strict=True), (0, 0, -1, -1, 0), strict=True)
     *inputs, labels, starts = (pad_sequence(column, True, padding) for column, padding in columns)
     real = labels >= 0
     logits, labels = network(*inputs)[real], labels[real]
@@ -98,8 +85,9 @@ def fit(examples: list[Marked], labels: dict[str, bool], file: Path) -> None:
     rows = sorted((encoded(example, list(labels), chance) for example in examples), key=lambda row: len(row[0]))
     batches = [rows[start : start + BATCH] for start in range(0, len(rows), BATCH)]
     chance.shuffle(batches)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, len(batches), pct_start=0.08)
+    groups = network.encoder.parameters(), chain(network.entry.parameters(), network.exit.parameters())
+    optimizer = torch.optim.AdamW([{"params": own} for own in groups], weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, [RATE, HEAD_RATE], len(batches), pct_start=0.08)
     losses = []
     for done, batch in enumerate(batches, 1):
         optimizer.zero_grad()

@@ -21,9 +21,10 @@ if "aside" in parts:
 if "grammar" in parts:
     briefs.report("briefs set aside, read by the grammar", aside, show=False, by_grammar=True)
 if "other" in parts:
-    briefs.report("briefs by another writer", read_marked(Path(__file__).with_name("briefs.txt")), show=False)
+    briefs.report("briefs by another writer", read_marked(Path(__file__).with_name("later-briefs.txt")), show=False)
 if "seen" in parts:
-    briefs.report("briefs seen in development", [brief for brief in marked if not brief.is_set_aside], show=True)
+    seen = [brief for brief in marked if not brief.is_set_aside] + read_marked(Path(__file__).with_name("briefs.txt"))
+    briefs.report("briefs seen in development", seen, show=True)
 if "edits" in parts:
     edits.report("edits.txt")
     edits.report("later-edits.txt")

@@ -1,5 +1,6 @@
 """Chat edits: does each do just what it says?"""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -17,39 +18,14 @@ from makeready.models.local import embed
 from tests.support.designs import intent, logo
 
 _MATERIALS = Materials(logo=logo())
-_DISHES = {"Tomato soup": "£6", "Club sandwich": "£9", "Fish pie": "£14", "Lemon tart": "£5"}
-_DESIGNS = {
-    "fair": Copy(
-        headline="Spring Fair",
-        subhead="Cakes, plants and games",
-        offer="£2 entry",
-        details="Saturday 12 May, 2-4pm\nSt Anne's Hall\nNo dogs",
-        cta="Call Jo 07700 900123",
-    ),
-    "sale": Copy(
-        headline="Winter Sale",
-        offer="30% off coats",
-        details="Ends Sunday\nUse code WARM30\nexample.com",
-        cta="Shop now",
-        legal="Excludes new arrivals",
-    ),
-    "menu": Copy(headline="Lunch Menu", details="Served until 2.30pm"),
-    "gig": Copy(
-        eyebrow="Live in Leeds",
-        headline="The Velvet Owls",
-        subhead="Plus Special Gests",
-        details="Friday 21 November, doors 7.30pm\nThe Boathouse\n£12 advance, £15 on the door\ngigs@example.com",
-        legal="18+",
-    ),
-}
 
 
 def _cases(file: str) -> Iterator[tuple[Document, str, list[str]]]:
     for line in Path(__file__).with_name(file).read_text("utf-8").splitlines():
-        if line.startswith("["):
-            name = line.strip("[]")
-            items = [Item(title=title, value=value) for title, value in _DISHES.items() if name == "menu"]
-            document = designer.draft(intent("poster", _DESIGNS[name], items=items), (), _MATERIALS).document
+        if line.startswith("{"):
+            copy = json.loads(line)
+            items = [Item(title=title, value=value) for title, value in copy.pop("items", {}).items()]
+            document = designer.draft(intent("poster", Copy(**copy), items=items), (), _MATERIALS).document
         elif line and not line.startswith("#"):
             message, _, expected = line.partition(" | ")
             yield document, message, [change for change in expected.split(" ; ") if change != "nothing"]

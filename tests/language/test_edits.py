@@ -4,9 +4,10 @@ import pytest
 
 from makeready.conversations.memory import preferences_in
 from makeready.design import designer
-from makeready.design.brief import Copy
+from makeready.design.brief import Copy, Item
 from makeready.design.compose.editing import edit
 from makeready.design.document import operations as op
+from makeready.design.document.content import items_in
 from makeready.design.materials import Materials
 from makeready.language.edits import messages
 from makeready.language.edits.messages import NewDesign, Revision, Undo, Unsure
@@ -193,9 +194,95 @@ def test_an_item_is_found_by_its_name_and_one_of_several_prices_is_asked_about()
         "people should call Priya 07700 900871",
         "rename raffle stall to Tombola",
         "put the prices up by 10%",
+        "raise the price by £2",
+        "can you give the title a drop shaddow",
+        "my name is spelled Tillie",
+        "change our name to Oakleigh",
+        "the shop name should be Oakleigh Stores",
         "don't remove the date",
         "remove the date, no wait, the time",
     ],
 )
 def test_when_unsure_it_changes_nothing(words):
     assert not isinstance(understand(words, EVENT), Revision)
+
+
+FAIR = drafted(
+    Copy(
+        eyebrow="Oakley Rowing Club",
+        headline="Regatta Day",
+        subhead="With Ruth Ames",
+        offer="Adults £6, children £3",
+        details="3 May - 5 May\nCrews of up to 4\nBarbecue at sunset\nBring an umbrella\nexample.org/row",
+        cta="Ring Keith on 07700 900123",
+        legal="Dogs on leads. No refunds.",
+    )
+)
+LUNCH = drafted(
+    Copy(headline="Lunch"), items=[Item(title="Leek soup", value="£6"), Item(title="Small pie", value="£9")]
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "old", "new"),
+    [
+        ("kids are £4 now", "£3", "£4"),
+        ("we're extending it until 7 May", "5 May", "7 May"),
+        ("crews can be up to 8 now", "up to 4", "up to 8"),
+        ("remove the barbecue", "Barbecue at sunset\n", ""),
+        ("take the refunds sentence out of the small print", " No refunds.", ""),
+        ("change umbrella to towel", "an umbrella", "a towel"),
+        ("put folding in front of umbrella", "an umbrella", "a folding umbrella"),
+        ("change Ruth to Omar Haddad", "Ruth Ames", "Omar Haddad"),
+        ("Keith has left, it's Sandra on 07700 900456 now", "Keith on 07700 900123", "Sandra on 07700 900456"),
+        ("change the club name to Oakley Boat Club", "Rowing", "Boat"),
+        ("you've spelt our name wrong, it should be Oakleigh", "Oakley", "Oakleigh"),
+        ("change the hedline to Race Day", "Regatta", "Race"),
+    ],
+)
+def test_words_are_found_by_what_stands_round_them(words, old, new):
+    after = edit(FAIR, understand(words, FAIR).operations, WITH_LOGO).document.wording.by_role()
+    assert after == {role: text.replace(old, new) for role, text in FAIR.wording.by_role().items()}
+
+
+@pytest.mark.parametrize(
+    ("words", "items"),
+    [
+        ("remove the soup and add Chips £3", ["Small pie £9", "Chips £3"]),
+        ("remove the soup, add Chips £3 and make the pie £8", ["Small pie £8", "Chips £3"]),
+        ("swap the soup for Greek salad at £7", ["Greek salad £7", "Small pie £9"]),
+        ("the soup is pumpkin today", ["Pumpkin soup £6", "Small pie £9"]),
+    ],
+)
+def test_a_list_is_changed_request_by_request(words, items):
+    listing = edit(LUNCH, understand(words, LUNCH).operations, WITH_LOGO).document.by_id["list"]
+    assert [f"{item.title} {item.value}" for item in items_in(listing)] == items
+
+
+@pytest.mark.parametrize("words", ["it finishes at 10pm", "new phone: 555-0142", "change dogs welcome to Members only"])
+def test_a_fact_that_is_not_shown_replaces_no_other(words):
+    sign = drafted(Copy(headline="Disco", details="Doors 7pm\nAges 3-12\nParents welcome"))
+    assert not isinstance(understand(words, sign), Revision)
+
+
+def test_a_word_of_the_design_is_not_taken_for_the_name_of_a_fact_or_a_colour():
+    copy = Copy(headline="Mobile Coffee", details="12 Quay Road\n07700 900123")
+    van = drafted(copy, items=[Item(title="Flat white", value="£3"), Item(title="Tea", value="£2")])
+    assert understand("take Mobile out of the title", van).operations == (op.SetText(node="headline", text="Coffee"),)
+    assert understand("make the flat white £4", van).operations == (op.SetText(node="item-1-value", text="£4"),)
+    assert understand("the address should be number 21", van).summary == "“12 Quay Road” becomes “21 Quay Road”"
+
+
+def test_an_opposite_is_not_taken_for_a_synonym():
+    assert isinstance(understand("the large pie is £12", LUNCH), Unsure)
+
+
+def test_a_code_leads_to_the_designs_own_link_or_is_asked_about():
+    assert understand("add a QR code", FAIR).operations == (op.Add(tag="code", content="example.org/row"),)
+    assert "Which link" in understand("add a QR code", LUNCH).question
+
+
+def test_other_colours_need_not_be_named():
+    edited = edit(FAIR, understand("try a different colour scheme", FAIR).operations, WITH_LOGO).document
+    assert (edited.wording, edited.palette == FAIR.palette) == (FAIR.wording, False)
+    assert isinstance(understand("try a different colour scheme", None), Revision)

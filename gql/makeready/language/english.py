@@ -1,6 +1,6 @@
 """Parts of speech, capital letters, and which language a text is in."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -30,14 +30,16 @@ def _spellings() -> dict[str, str]:
     return {spelling.lower(): spelling for spelling in listed(table("words")["fixed_spelling"])}
 
 
-def words_of(text: str) -> list[str]:
-    return [word for span in words(text) if is_word(word := span.of(text))]
+@lru_cache(maxsize=64)
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(word for span in words(text) if is_word(word := span.of(text)))
 
 
 def is_known(word: str) -> bool:
     return word in lexicon()
 
 
+@lru_cache(maxsize=4096)
 def tag(word: str) -> str:
     """The word's commonest Penn Treebank tag. An unknown word is taken for a noun."""
     lower = word.lower().replace("’", "'")
@@ -84,12 +86,12 @@ def sentence_case(text: str, language: str | None = "en") -> str:
     return _cased(text, False, language)
 
 
+def stems(text: str) -> dict[str, str]:
+    """Its significant words, each under its stem."""
+    said = [word for word in words_of(regex.sub(r"(?<=\p{L})-", " ", text.lower())) if not is_one_of(word, "minor")]
+    return dict(zip(Stemmer("english").stemWords(said), said, strict=True))
+
+
 def repeats(text: str, others: str) -> bool:
     """Whether `others` has all its significant words, their endings aside."""
-
-    def stems(text: str) -> set[str]:
-        return set(
-            Stemmer("english").stemWords(word for word in words_of(text.lower()) if not is_one_of(word, "minor"))
-        )
-
-    return stems(text) <= stems(others)
+    return stems(text).keys() <= stems(others).keys()

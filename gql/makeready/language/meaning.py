@@ -38,13 +38,16 @@ def shipped_vectors() -> dict[str, NDArray[np.int8]]:
         return dict(zip(stored["phrases"].tobytes().decode().split("\n"), stored["vectors"], strict=True))
 
 
+def stored_vector(phrase: str, embed: Embed) -> Vector:
+    """A phrase that is not shipped is embedded now, so editing the data needs no rebuild."""
+    shipped = shipped_vectors()
+    row = (shipped[phrase] if phrase in shipped else _compact(embed(phrase))).astype(np.float32)
+    return row / np.float32(np.linalg.norm(row))
+
+
 @lru_cache(maxsize=128)
 def stored_vectors(phrases: tuple[str, ...], embed: Embed) -> Vector:
-    """A unit row for each phrase. One that is not shipped is embedded now, so editing the data needs no rebuild."""
-    shipped = shipped_vectors()
-    rows = np.array([shipped[text] if text in shipped else _compact(embed(text)) for text in phrases], np.float32)
-    unit: Vector = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-    return unit
+    return np.array([stored_vector(phrase, embed) for phrase in phrases])
 
 
 def write_vectors(phrases: Iterable[str], embed: Embed) -> None:

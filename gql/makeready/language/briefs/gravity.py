@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from makeready.language.meaning import Embed, Vector
+from makeready.language.meaning import Vector
 from makeready.language.vocabulary import DATA
 
 WEIGHTS_FILE = DATA / "gravity.npy"
@@ -19,7 +19,7 @@ def _weights() -> Vector:
     return weights
 
 
-def is_grave(leading: str, whole: str, embed: Embed) -> bool:
-    """`leading` is the headline with its subhead, whose meaning the dates and prices of `whole` would blur."""
-    odds = [float(embed(said) @ _weights()[:-1] + _weights()[-1]) for said in dict.fromkeys((leading, whole))]
+def is_grave(topic: Vector, whole: Vector) -> bool:
+    """The topic has a say of its own, since the dates and prices of the whole copy blur its meaning."""
+    odds = [float(meaning @ _weights()[:-1] + _weights()[-1]) for meaning in (topic, whole)]
     return sum(odds) > 0 or max(odds) > _SURE_ALONE

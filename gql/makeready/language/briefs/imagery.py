@@ -1,13 +1,13 @@
 """Chooses a genre and icons by meaning."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
 from makeready.design.style.icons import icon_names, icon_tags
 from makeready.language.english import tag, words_of
-from makeready.language.meaning import Embed, Vector, stored_vectors
+from makeready.language.meaning import Embed, Vector, stored_vector, stored_vectors
 from makeready.language.vocabulary import either, expression, listed, table
 
 MAX_ICONS = 8
@@ -72,11 +72,6 @@ def icon_phrases() -> tuple[tuple[str, ...], tuple[str, ...]]:
     return names, tuple(f"{name}: {tagged}" for name, tagged in zip(names, tags, strict=True))
 
 
-@lru_cache(maxsize=4096)
-def _meaning(word: str, embed: Embed) -> Vector:
-    return embed(word)
-
-
 def topic_clues(topic: str, embed: Embed) -> list[Clue]:
     """The whole topic, then its nouns one by one: a phrase's vector blurs the one thing that could be drawn."""
     topic = expression(r"(?<=\w \w+)(?:,| for) (?:\w+ )?<audience>").sub("", topic)
@@ -92,7 +87,7 @@ def topic_clues(topic: str, embed: Embed) -> list[Clue]:
     keywords = [word for word in weights if word != topic.lower()][:_MAX_KEYWORDS]
     # The model gives even no words a meaning, and it is close to "baby".
     whole = embed(topic) * bool(topic)
-    return [Clue(whole, 1), *(Clue(_meaning(word, embed), weights[word]) for word in keywords)]
+    return [Clue(whole, 1), *(Clue(stored_vector(word, embed), weights[word]) for word in keywords)]
 
 
 def _similarity(phrases: tuple[str, ...], clues: list[Clue], embed: Embed) -> Vector:

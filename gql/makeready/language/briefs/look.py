@@ -10,7 +10,7 @@ from makeready.design.color import has_hue, same_hue
 from makeready.design.style.families import FAMILIES
 from makeready.language.briefs.imagery import Clue, Genre
 from makeready.language.colors import ColorOrders, color_orders, hues_named
-from makeready.language.meaning import Embed, Vector, stored_vectors
+from makeready.language.meaning import Embed, Vector, stored_vector, stored_vectors
 from makeready.language.negation import is_refused
 from makeready.language.spans import Span, clauses
 from makeready.language.vocabulary import expression, mentions, table
@@ -120,6 +120,6 @@ def quiet_families(meaning: Vector, embed: Embed) -> tuple[str, ...]:
 def style_clues(topic: Vector, genre: Genre | None, wishes: Wishes, chance: random.Random, embed: Embed) -> list[Clue]:
     """A topic such as "yoga" is near no family's phrases, but its field, wellbeing, is."""
     field = chance.choice(genre.fields) if genre else _NEUTRAL_FIELD
-    clues = [Clue(topic, _TOPIC_WEIGHT), Clue(stored_vectors((field,), embed)[0], _FIELD_WEIGHT)]
+    clues = [Clue(topic, _TOPIC_WEIGHT), Clue(stored_vector(field, embed), _FIELD_WEIGHT)]
     wished = ((wishes.sought, _MOOD_WEIGHT), (wishes.shunned, -_MOOD_WEIGHT))
-    return [*clues, *(Clue(embed(words), weight) for words, weight in wished if words)]
+    return [*clues, *(Clue(stored_vector(words, embed), weight) for words, weight in wished if words)]

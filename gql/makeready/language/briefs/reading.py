@@ -66,17 +66,18 @@ def read_brief(brief: Brief, embed: Embed, marks: Sequence[Mark] = ()) -> Intent
     topic = _topic([*subjects, headline, *_said(text, stretches, Label.SUBHEAD, Label.NAME)[: len(subjects) < 2]])
     is_english = language_of(topic) == "en"
     clues = topic_clues(topic if is_english else _in_english(text) or topic * topic.isascii(), embed)
+    whole = embed(". ".join([printed, *_said(text, stretches, Label.ABOUT)]))
+    meaning = clues[0].vector if is_english else whole
+    quiet = not wishes.playful and is_grave(meaning, whole)
     genre = closest_genre(clues, embed)
     if not genre and is_english and (more := _said(text, stretches, Label.PICTURE, Label.ITEM, Label.OFFER)):
         clues = topic_clues(", ".join([topic, *more[:3]]), embed)
         genre = closest_genre(clues, embed)
-    leading = ". ".join(filter(None, (headline, copy.subhead)))
-    quiet = not wishes.playful and is_grave(leading, ". ".join([printed, *_said(text, stretches, Label.ABOUT)]), embed)
 
     chance = random.Random(f"{brief.seed} {topic}")
     orders = wishes.colors
     ranking = rank_families(style_clues(clues[0].vector, genre, wishes, chance, embed), orders, copy, chance, embed)
-    ranking = quiet_families(embed(leading), embed) if quiet else ranking
+    ranking = quiet_families(meaning, embed) if quiet else ranking
     canvas = stated_canvas(brief, request) or implied_canvas(request, headline)
     return Intent(
         prompt=text,

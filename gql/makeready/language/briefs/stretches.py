@@ -43,9 +43,9 @@ class Label(StrEnum):
 
 _LABELS = list(Label)
 _IS_COPY = np.array([label.is_copy for label in _LABELS])
-_BENEFIT_OF_DOUBT = 2.0
+_BENEFIT_OF_DOUBT = 1.5
 """How many times likelier words must be instruction than copy, to stay off the design."""
-_NEW_AFTER_MARK, _NEW_BEFORE_FIGURE, _NEW_MID_CLAUSE = 0.6, 0.7, 0.92
+_NEW_AFTER_MARK, _NEW_BY_HEADLINE, _NEW_MID_CLAUSE = 0.9, 0.8, 0.97
 """How sure the tagger must be to start a stretch. To cut a phrase in two is worse than to join two."""
 _SET_APART, _SURE_ROLE = (Label.OFFER, Label.CTA, Label.LEGAL), 0.6
 """A badge, a button or small print is wrong for a plain fact, whereas the details suit any."""
@@ -76,6 +76,8 @@ class Stretch:
     """Quoted, or given after a label such as "Headline:"."""
     role: Role | None = None
     """Where the brief itself says that it goes."""
+    heading: float = 0.0
+    """The chance that it is the headline."""
 
 
 class _Tagging:
@@ -84,7 +86,9 @@ class _Tagging:
     def __init__(self, text: str, spans: list[Span], scores: Scores) -> None:
         self.text, self.spans, self.labels, self.starts = text, spans, scores.labels.copy(), scores.starts.copy()
         self.chances = self.labels[:, _IS_COPY].sum(axis=1)
-        self.printed = self._likeliest()
+        # A design needs some words, so the doubt grows until it has them.
+        tries = (self._likeliest(_BENEFIT_OF_DOUBT * 4**power) for power in range(9))
+        self.printed = next(filter(any, tries), [False] * len(spans))
         self.dictated: dict[int, Role | None] = {}
 
     def within(self, span: Span) -> list[int]:
@@ -96,15 +100,13 @@ class _Tagging:
             self.starts[places] = 0
             self.starts[places[0]] = self.starts[places[-1] + 1 : places[-1] + 2] = 1
 
-    def _likeliest(self) -> list[bool]:
+    def _likeliest(self, benefit: float) -> list[bool]:
         """By Viterbi's algorithm: a change between copy and instruction is as likely as a new stretch is there."""
-        copy = self.labels[:, _IS_COPY].sum(axis=1).clip(1e-4, 1 - 1e-4)
-        gains, changes = np.log([1 - copy, copy * _BENEFIT_OF_DOUBT]).T, np.log(self.starts.clip(0.02))
+        copy = self.chances.clip(1e-4, 1 - 1e-4)
+        gains, changes = np.log([1 - copy, copy * benefit]).T, np.log(self.starts.clip(0.02))
         totals, came_from = gains[0], []
         for gain, change in zip(gains[1:], changes[1:], strict=True):
-            came_from.append(
-                [int(state if totals[state] >= totals[1 - state] + change else 1 - state) for state in (0, 1)]
-            )
+            came_from.append(np.where(totals >= totals[::-1] + change, (0, 1), (1, 0)))
             totals = np.maximum(totals, totals[::-1] + change) + gain
         states = [int(totals.argmax())]
         for earlier in reversed(came_from):
@@ -137,36 +139,32 @@ class _Tagging:
             return bool(self.labels[place, ~_IS_COPY].argmax() != self.labels[place - 1, ~_IS_COPY].argmax())
         if self.starts[place] and "\n" in (word, before):
             return True
+        heading = self.labels[place - 1 : place + 1, _LABELS.index(Label.HEADLINE)] > 0.5
+        needed = _NEW_MID_CLAUSE if is_word(before) and is_word(word) else _NEW_AFTER_MARK
         # A negation, a preposition or an article never ends a fact.
-        hanging = expression("<denying>|<minor>|<binding>(?<!only)|is|are").fullmatch(before) and before.islower()
-        is_marked = not (is_word(before) and is_word(word))
-        is_figure = any(regex.search(r"\d", span.of(self.text)) for span in self.spans[place : place + 3])
-        needed = _NEW_AFTER_MARK if is_marked else _NEW_BEFORE_FIGURE if is_figure else _NEW_MID_CLAUSE
-        return not hanging and self.starts[place] > needed
+        hangs = before.islower() and expression("<denying>|<minor>").fullmatch(before)
+        return bool(self.starts[place] > (_NEW_BY_HEADLINE if heading[0] != heading[1] else needed)) and not hangs
+
+    def _stretch(self, places: list[int]) -> Iterator[Stretch]:
+        first, said = places[0], {place: self.spans[place].of(self.text) for place in places}
+        inner = [place for place in places if first in self.dictated or not _EDGE.fullmatch(said[place])]
+        if not inner:
+            return
+        span, role = Span(self.spans[inner[0]].start, self.spans[inner[-1]].end), self.dictated.get(first)
+        votes = self.labels[inner].mean(axis=0)
+        label = _NAMED[role] if role else _LABELS[int(np.where(self.printed[first] == _IS_COPY, votes, -1).argmax())]
+        needed = _SURE_WISH if label is Label.OFFER and not regex.search(r"\d", span.of(self.text)) else _SURE_ROLE
+        if not role and label in _SET_APART and votes.max() < needed:
+            label = Label.DETAILS
+        if first not in self.dictated and regex.fullmatch(r"\d{3,4} ?[x×] ?\d{2,4} ?(?:px)?", span.of(self.text)):
+            label = Label.REQUEST
+        chances = tuple((self.spans[one], float(self.chances[one])) for one in inner if is_word(said[one]))
+        yield Stretch(span, label, chances, first in self.dictated, role, votes[_LABELS.index(Label.HEADLINE)])
 
     def stretches(self) -> Iterator[Stretch]:
         numbers = np.cumsum([place > 0 and self.opens(place) for place in range(len(self.spans))])
-        for _, group in groupby(range(len(self.spans)), numbers.__getitem__):
-            places = list(group)
-            first, printed = places[0], self.printed[places[0]]
-            while places and _EDGE.fullmatch(self.spans[places[0]].of(self.text)) and first not in self.dictated:
-                del places[0]
-            while places and _EDGE.fullmatch(self.spans[places[-1]].of(self.text)) and first not in self.dictated:
-                del places[-1]
-            if places:
-                role, worded = (
-                    self.dictated.get(first),
-                    [one for one in places if is_word(self.spans[one].of(self.text))],
-                )
-                votes = np.where(printed == _IS_COPY, self.labels[places].sum(axis=0), -1)
-                label = _NAMED[role] if role else _LABELS[int(votes.argmax())]
-                has_figure = regex.search(r"\d", self.text[self.spans[places[0]].start : self.spans[places[-1]].end])
-                needed = _SURE_WISH if label is Label.OFFER and not has_figure else _SURE_ROLE
-                if not role and label in _SET_APART and votes.max() < needed * len(places):
-                    label = Label.DETAILS
-                span = Span(self.spans[places[0]].start, self.spans[places[-1]].end)
-                chances = tuple((self.spans[one], float(self.chances[one])) for one in worded)
-                yield Stretch(span, label, chances, first in self.dictated, role)
+        for _, places in groupby(range(len(self.spans)), numbers.__getitem__):
+            yield from self._stretch(list(places))
 
 
 def _named_role(text: str, span: Span) -> Role | None:
@@ -197,7 +195,7 @@ def _take_dictation(tagging: _Tagging) -> None:
             text[max(0, marked.start - 80) : marked.start]
         ):
             tagging.set(tagging.within(marked), False)
-        elif any(beside) and tagging.starts[[places[0] - 1, places[0]]].max() < _NEW_AFTER_MARK:
+        elif any(beside) and tagging.starts[[places[0] - 1, places[0]]].max() < 0.6:
             # As in: Come to our "Big Quiz" night.
             for place in tagging.within(marked):
                 tagging.printed[place], tagging.starts[place] = True, 0
@@ -223,22 +221,6 @@ def _keep_facts(tagging: _Tagging, language: str | None) -> None:
             tagging.set(places, not expression(_WITHHOLDING).search(text[: span.start]))
 
 
-def _keep_tail(tagging: _Tagging, run: list[int], ends_clause: bool) -> None:
-    """Of the instruction that follows some copy in its clause, a few words may really limit or finish that copy."""
-    text, last = tagging.text, run[0] - 1
-    is_offer = _LABELS[int(tagging.labels[last].argmax())] is Label.OFFER
-    hangs = expression("<preposition>(?<!off|each)|and|an?|the").fullmatch(tagging.spans[last].of(text))
-    opening = r"\S+" if hangs else "(?:<binding>|for|on)" if is_offer else "(?:except|unless|until)"
-    tail = text[tagging.spans[run[0]].start : tagging.spans[run[-1]].end]
-    if ends_clause and expression(rf"(?!.*(?:<medium>|<platform>)){opening}(?: \S+){{{int(not hangs)},5}}").fullmatch(
-        tail
-    ):
-        tagging.set(run, True)
-        tagging.starts[run[0]], tagging.labels[run] = 0, tagging.labels[last]
-    elif hangs and not any(span.holds(tagging.spans[last]) for span in quotations(text)):
-        tagging.printed[last] = False
-
-
 def _keep_sense(tagging: _Tagging) -> None:
     """A negation or a condition is printed with the words that it governs, or neither is."""
     text = tagging.text
@@ -246,20 +228,15 @@ def _keep_sense(tagging: _Tagging) -> None:
         places = tagging.within(clause)
         for printed, group in groupby(places, list(tagging.printed).__getitem__):
             run = list(group)
-            if not printed and run[0] > places[0]:
-                _keep_tail(tagging, run, run[-1] == places[-1])
             if printed or run[-1] == places[-1] or run[-1] + 1 in tagging.dictated:
                 continue
             said = expression("<idiom>").sub(
                 lambda found: " " * len(found[0]), text[tagging.spans[run[0]].start : tagging.spans[run[-1] + 1].start]
             )
-            placing = "|^(?:on|at|in)" * (_LABELS[int(tagging.labels[run[-1] + 1].argmax())] is Label.DETAILS)
             governed = [one for one in places if one > run[-1]]
             if expression(_WITHHOLDING).search(said):
                 tagging.set(governed, False)
-            elif found := expression(rf"(?:<denying>(?: [\w'’]+){{0,3}}|<binding>(?: <minor>)*{placing}) $").search(
-                said
-            ):
+            elif found := expression(r"(?:<denying>(?: [\w'’]+){0,3}|<binding>(?: <minor>)*) $").search(said):
                 opening = Span(tagging.spans[run[0]].start + found.start(), tagging.spans[governed[0]].end)
                 following = float(tagging.starts[governed[1:2]].sum())
                 tagging.set(tagging.within(opening), True)
@@ -273,8 +250,6 @@ def read_stretches(text: str, embed: Embed, language: str | None, marks: Sequenc
     for label, said in marks:
         if found := regex.search(rf"(?i)(?<!\w){regex.escape(said.strip(' .,'))}(?!\w)", text):
             tagging.mark(Span(*found.span()), label)
-    if asking := expression(r"<make> (?:me )?an? <medium>(?=\W*$)").match(text):
-        tagging.mark(Span(*asking.span()), Label.REQUEST)
     _take_dictation(tagging)
     _keep_facts(tagging, language)
     _keep_sense(tagging)

@@ -14,7 +14,7 @@ from makeready.language.briefs.stretches import Label, Stretch
 from makeready.language.english import repeats, sentence_case, tag, title_case, words_of
 from makeready.language.facts import Kind, facts
 from makeready.language.limits import MAX_COPY_LENGTHS
-from makeready.language.spans import Span, sentences
+from makeready.language.spans import Span
 from makeready.language.vocabulary import either, expression, is_one_of, mentions, table
 
 _MOST_DETAIL_LINES = 5
@@ -32,8 +32,8 @@ _ROLES = {
     Label.CTA: (Role.CTA,),
 }
 _ADDRESSEE = r"(?: <greeting>)*(?: for (?:(?:my|our) \w+ ?)?(?P<name>(?-i:\p{Lu}\p{Ll}+))?(?=$|[.,]))?"
-_HEADS = (Label.HEADLINE, Label.NAME, Label.ABOUT, Label.SUBHEAD, Label.OFFER, Label.SECTION, Label.DETAILS, Label.CTA)
-"""What heads a design, in order of preference."""
+_HEADS = {Label.HEADLINE: 0.3, Label.NAME: 0.15, Label.ABOUT: 0.1, Label.SUBHEAD: 0.02}
+"""What each adds to a stretch's chance of heading the design."""
 
 
 @dataclass(frozen=True)
@@ -46,55 +46,21 @@ class Wording:
 
 
 def _together(text: str, held: Stretch, stretch: Stretch) -> list[Stretch]:
-    """Two neighbours in a sentence, as one stretch if the second cannot stand alone, or else each in its right role."""
-    gap, own = text[held.span.end : stretch.span.start].strip(" "), words_of(stretch.span.of(text)) or ["?"]
-    both = replace(held, span=Span(held.span.start, stretch.span.end))
-    if held.label is Label.HEADLINE and gap in ("called", "named", "titled"):
-        return [replace(held, label=Label.NAME), replace(stretch, label=Label.HEADLINE)]
-    is_placed = held.label is Label.DETAILS and gap in ("", ",", "at", "in")
-    if stretch.label is Label.NAME and (
-        is_placed or (not gap and is_one_of(own[0], "preposition") and own[0].islower())
-    ):
+    """Two neighbours in a clause, as one stretch if the second cannot be parted from the first."""
+    both, opening = replace(held, span=Span(held.span.start, stretch.span.end)), stretch.span.of(text).split()[0]
+    gap = text[held.span.end : stretch.span.start]
+    if gap == " and " and held.label is stretch.label and not regex.search(r"\d", stretch.span.of(text)):
         return [both]
-    if gap not in ("", ",", "."):
+    if gap != " " or not opening.islower():
         return [held, stretch]
-    if gap == ".":
-        return [held, stretch] if len(sentences(both.span.of(text))) > len(sentences(held.span.of(text))) else [both]
-    if gap == ",":
-        is_alike = held.label is stretch.label and held.label in (Label.HEADLINE, Label.SUBHEAD, Label.NAME)
-        is_contrast = (
-            held.label in (Label.HEADLINE, Label.SUBHEAD)
-            and own[0] in ("not", "and", "or", "but")
-            and stretch.label is not Label.LEGAL
-        )
-        shares_hours = held.label is stretch.label is Label.ITEM and [
-            fact.span.of(text[held.span.start :]) for fact in facts(held.span.of(text))
-        ] == [held.span.of(text)]
-        return [both] if is_alike or is_contrast or shares_hours else [held, stretch]
-    if held.label in (Label.NAME, Label.HEADLINE) and own[0].islower() and is_one_of(own[0], "predicating"):
-        return [replace(both, label=Label.HEADLINE)]
-    # A notice reads as one sentence: a closure is not parted from its day.
-    is_notice = held.label is Label.HEADLINE and (
-        REVERSAL.search(held.span.of(text)) or mentions(held.span.of(text), "predicating")
-    )
-    if (is_notice and len(words_of(both.span.of(text))) <= _LONGEST_HEADLINE) or (held.label, stretch.label) == (
-        Label.DETAILS,
-        Label.LEGAL,
-    ):
-        return [both]
-    if own[0] in ("and", "but") or (held.label is stretch.label and held.label in (Label.HEADLINE, Label.NAME)):
-        return [both]
-    limits = is_one_of(own[0], "binding") or (own[-1] == "only" and len(own) < 4)
-    if not own[0].islower() or not (limits or is_one_of(own[0], "preposition")):
-        return [held, stretch]
-    if held.label is Label.OFFER and len(both.span.of(text)) > _LONGEST[Role.OFFER]:
-        return [held, replace(stretch, label=Label.LEGAL)]
-    if held.label in (Label.OFFER, Label.CTA, Label.ITEM, Label.LEGAL) or held.label is stretch.label is Label.SUBHEAD:
-        return [both]
-    if held.label is Label.HEADLINE and (
-        limits or stretch.label is Label.LEGAL or mentions(held.span.of(text), "denying")
-    ):
-        return [held, replace(stretch, role=Role.SUBHEAD)]
+    is_condition = is_one_of(opening, "binding") or stretch.label is Label.LEGAL
+    if held.label is Label.HEADLINE and (is_condition or REVERSAL.search(held.span.of(text))):
+        # A notice reads as one sentence: a closure is not parted from its day.
+        is_short = len(words_of(both.span.of(text))) <= _LONGEST_HEADLINE
+        return [both] if is_short else [held, replace(stretch, role=Role.SUBHEAD)]
+    if held.label is Label.OFFER and is_condition:
+        is_short = len(both.span.of(text)) <= _LONGEST[Role.OFFER]
+        return [both] if is_short else [held, replace(stretch, label=Label.LEGAL)]
     return [held, stretch]
 
 
@@ -241,68 +207,18 @@ def _listed(text: str, copy: list[Stretch]) -> list[Stretch]:
     entries = [one for run in runs if len(run) > 1 for one in run]
     followed = zip(entries, [*(one.label for one in entries[1:]), None], strict=False)
     entries = [one for one, following in followed if Label.ITEM in (one.label, following)]
-    # After "soup $6, tart $5." the words "Weekdays only" are no dish.
-    figures = [bool(regex.search(r"\d", one.span.of(text))) for one in entries if one.label is Label.ITEM]
-    if (
-        figures[2:]
-        and all(figures[:-1])
-        and not figures[-1]
-        and "." in text[entries[-2].span.end : entries[-1].span.start]
-    ):
-        del entries[-1]
     return entries if 1 < sum(one.label is Label.ITEM for one in entries) <= _MOST_ITEMS else []
 
 
-def _head(text: str, copy: list[Stretch], stretches: Sequence[Stretch], listed: list[Stretch]) -> Stretch:
-    """The brief's own headline if it has one. Failing all copy, the words of the request that are most like copy."""
-    about = [stretch for stretch in stretches if stretch.label is Label.ABOUT]
-    candidates = [
-        one
-        for one in (*copy, *about)
-        if one not in listed and one.role in (None, Role.HEADLINE) and words_of(one.span.of(text))
-    ]
+def _head(text: str, candidates: list[Stretch]) -> Stretch:
+    """The brief's own headline if it has one, and otherwise the words that are most like one."""
 
-    def rank(stretch: Stretch) -> tuple[bool, int, bool]:
-        label = (
-            Label.HEADLINE
-            if stretch.dictated and stretch.label in (Label.SUBHEAD, Label.DETAILS) and not facts(stretch.span.of(text))
-            else stretch.label
-        )
-        label = (
-            Label.CTA
-            if [fact.kind for fact in facts(stretch.span.of(text))] == [Kind.LINK] and " " not in stretch.span.of(text)
-            else label
-        )
-        return not stretch.role, _HEADS.index(label) if label in _HEADS else len(_HEADS), not stretch.dictated
+    def claim(one: Stretch) -> float:
+        is_quoted = one.dictated and one.label in (Label.HEADLINE, Label.SUBHEAD, Label.DETAILS)
+        return 2 * bool(one.role) + is_quoted * (not facts(one.span.of(text))) + one.heading + _HEADS.get(one.label, 0)
 
-    names = [one for one in candidates if one.label is Label.NAME and not one.span.of(text).islower()]
-    if names and expression(r"\blogo for\b").search(text):
-        return names[0]
-    if candidates:
-        return min(candidates, key=rank)
-    chances = [
-        (word, 0 if expression("<filler>|<make>|<minor>").fullmatch(word.of(text)) else chance)
-        for stretch in stretches
-        if not stretch.label.is_copy
-        for word, chance in stretch.chances
-    ]
-    if not chances:
-        return Stretch(Span(0, min(len(text), _LONGEST[Role.EYEBROW])), Label.HEADLINE)
-    top = max(range(len(chances)), key=lambda place: chances[place][1])
-    first = last = top
-    while (
-        first
-        and chances[first - 1][1] > chances[top][1] / 2
-        and chances[first - 1][0].end + 1 == chances[first][0].start
-    ):
-        first -= 1
-    while (
-        chances[last + 1 :]
-        and chances[last + 1][1] > chances[top][1] / 2
-        and chances[last][0].end + 1 == chances[last + 1][0].start
-    ):
-        last += 1
-    return Stretch(Span(chances[first][0].start, chances[min(last, first + _LONGEST_HEADLINE)][0].end), Label.HEADLINE)
+    able = (one for one in candidates if one.role in (None, Role.HEADLINE) and words_of(one.span.of(text)))
+    return max(able, key=claim, default=Stretch(Span(0, min(len(text), _LONGEST[Role.EYEBROW])), Label.HEADLINE))
 
 
 def _is_said_again(text: str, stretch: Stretch, copy: list[Stretch], headline: str) -> bool:
@@ -319,12 +235,6 @@ def _is_said_again(text: str, stretch: Stretch, copy: list[Stretch], headline: s
 
 
 def _list_heading(text: str, listed: list[Stretch]) -> str:
-    """What the request calls the list, as in "pool rules sign", or else the customary word."""
-    opening = expression(r"^(?:(?:<make>|<filler>|an?)\W+)*|\W*(?:<medium>|\bfor\b|[.:,\n]).*").sub(
-        "", text[: listed[0].span.start].replace("\n", ". ")
-    )
-    if 0 < len(words_of(opening)) <= _LONGEST_TITLE:
-        return opening.strip()
     kinds = {kind for one in listed for _, kind in facts(one.span.of(text))}
     return "Prices" if Kind.PRICE in kinds else "Times" if Kind.TIME in kinds else "Please note"
 
@@ -356,13 +266,11 @@ def write_copy(text: str, stretches: Sequence[Stretch], brief: Brief, language: 
         telling = (Label.HEADLINE, Label.NAME, Label.SUBHEAD)
         writer.unplaced = [one for one in copy if one.label in telling and not one.dictated]
         copy = [one for one in copy if one not in writer.unplaced]
-    elif listed and not any(one.label in _HEADS[:3] for one in stretches):
-        writer.copy[Role.HEADLINE] = writer.cased(_list_heading(text, listed), heading=True)
+    elif listed and not any(one.label in _HEADS for one in stretches):
+        writer.copy[Role.HEADLINE] = _list_heading(text, listed)
     else:
-        head = _head(text, copy, stretches, listed)
-        if listed and (kind := expression(r" (?:menu|price list)\b").match(text, head.span.end)) and not head.dictated:
-            # These name a format, but also finish the heading of a list.
-            copy, head = [one for one in copy if one != head], replace(head, span=Span(head.span.start, kind.end()))
+        about = [one for one in stretches if one.label is Label.ABOUT]
+        head = _head(text, [one for one in (*copy, *about) if one not in listed])
         first, *rest = _opening_apart(text, head)
         if not writer.take(Role.HEADLINE, first):
             rest = [replace(head, label=Label.DETAILS, role=None)]
@@ -370,9 +278,7 @@ def write_copy(text: str, stretches: Sequence[Stretch], brief: Brief, language: 
         if greeting := _greeting(text, head):
             writer.copy[Role.HEADLINE], rest = greeting, [head] * (head in copy and head.label is not Label.HEADLINE)
         # A headline that is only a name is told what it names: "a music festival called Golden Hour".
-        kinds = [
-            one for one in stretches if one.label is Label.ABOUT and text[one.span.end : head.span.start] == " called "
-        ]
+        kinds = [one for one in about if text[one.span.end : head.span.start] == " called "]
         copy = [
             *(replace(one, label=Label.NAME) for one in kinds),
             *rest,

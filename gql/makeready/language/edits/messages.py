@@ -1,8 +1,6 @@
 """Reads a chat message with no language model. Whatever is not clearly a request is left alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
 
 from makeready.design.brief import Brief
 from makeready.design.document.document import Document
@@ -13,11 +11,11 @@ from makeready.language.briefs.canvas import mentioned_canvas, stated_canvas
 from makeready.language.colors import colors_named
 from makeready.language.edits.changes import add, remove, set_words
 from makeready.language.edits.editing import Editing
-from makeready.language.edits.requests import NEW_WORDS, Label, Phrase, Request, read_requests
+from makeready.language.edits.pairing import paired, trails_off
+from makeready.language.edits.requests import Label, Phrase, Request, read_requests
 from makeready.language.edits.styling import hold, restyle
-from makeready.language.edits.targets import UnsureError, named_tag
+from makeready.language.edits.targets import UnsureError, named_tag, respelt
 from makeready.language.english import words_of
-from makeready.language.facts import facts
 from makeready.language.limits import MAX_PROMPT_LENGTH
 from makeready.language.meaning import Embed
 from makeready.language.vocabulary import expression
@@ -25,10 +23,6 @@ from makeready.language.vocabulary import expression
 _NO_DESIGN = Document.model_construct()  # type: ignore[call-arg]
 _MOST_REQUESTS = 24
 _LONGEST_REQUEST = 300
-_SURE, _SURE_TO_LOSE_WORDS = 0.5, 0.8
-_LOSING = (Label.REMOVE, Label.WORDS, Label.TITLE, Label.VENUE)
-_REPEATABLE = (Label.SIZE, Label.WORDS, Label.ADDED, Label.COLOR, Label.PLACE)
-_OPPOSITES = ((Label.LARGER, Label.SMALLER), (Label.DARKER, Label.LIGHTER), (Label.REMOVE, Label.WORDS))
 _BARE_FORMATS = {key: key.replace("-", "[ -]") for key in FORMATS} | {
     "story": "stor(?:y|ies)",
     "instagram-post": "square",
@@ -39,6 +33,7 @@ _BARE_FORMATS = {key: key.replace("-", "[ -]") for key in FORMATS} | {
 """In a brief "story" or "square" may be the subject, but as a new size it can only be a format."""
 _DICTATION = r"^(add an? \w+: )([^\"“'\n]+)$"
 """What follows the colon is as good as quoted."""
+_RENAMING = r"(?=.*\b(?:it|this|event|show)\b).*(?:call|nam|titl|head)"
 _POLITE = r"(?:(?:hi|hello|hey|ok|okay|thanks|sorry|oh|also|and|please|actually)\b[\s,.!]*)*"
 _QUESTION = (
     r"(?:(?:what|how)(?! about)|which|why|when|where|who|is|are|does|do (?:we|i|you)|should|may|tell me|explain)\b"
@@ -90,78 +85,50 @@ def _canvas(words: str) -> Canvas | None:
     return stated_canvas(Brief(prompt=words)) or mentioned_canvas(words) or next(bare, None)
 
 
-def _paired(request: Request) -> Iterator[tuple[list[Phrase], Phrase]]:
-    """Each change with the parts that it is for: all of them, unless parts and changes take turns."""
-    asked = (phrase for phrase in request.phrases if phrase.label is not Label.OTHER)
-    runs = [list(run) for _, run in groupby(asked, lambda phrase: phrase.label is Label.PART)]
-    if len(runs) == 3 and runs[1][0].label is Label.PART and runs[1][1:] and runs[0][0].label is not runs[2][0].label:
-        # As in "remove the date and the logo is too big".
-        runs[1:2] = runs[1][:-1], runs[1][-1:]
-    step = 2 if len(runs) % 2 == 0 else len(runs)
-    for start in range(0, len(runs), step):
-        own = [phrase for run in runs[start : start + step] for phrase in run]
-        parts = [phrase for phrase in own if phrase.label is Label.PART]
-        # "It's a bit dark, lighten it" asks once.
-        changes = {(one.label, one.words * (one.label in _REPEATABLE)): one for one in own if one not in parts}
-        # A dish is found by its old name, so its new price comes before its new name.
-        yield from ((parts, one) for one in sorted(changes.values(), key=lambda one: not facts(one.words)))
-
-
 def _make(editing: Editing, parts: list[Phrase], change: Phrase, request: str) -> bool:
+    parts = [one if one.is_quoted else replace(one, words=respelt(editing.document, one.words)) for one in parts]
     part = parts[-1] if parts else None
     match change.label:
         case Label.SMALLER if part and colors_named(part.words):
-            return remove(editing, part)
+            return remove(editing, part, request)
         case Label.REMOVE:
-            return bool(parts) and all(remove(editing, one) for one in parts)
+            return bool(parts) and all(remove(editing, one, request) for one in parts)
         case Label.LOCK | Label.UNLOCK | Label.SHOW:
             return bool(parts) and all(hold(editing, one, change.label) for one in parts)
         case Label.WORDS:
             return set_words(editing, part, change, request)
-        case Label.TITLE if not (part or expression(r"\b(?:it|this|event|show)\b").search(request)):
-            # Something else is being renamed.
-            return False
+        case Label.TITLE if not (part or expression(_RENAMING).search(request)):
+            # It may be something else that is renamed.
+            return set_words(editing, None, change, request)
         case Label.TITLE | Label.VENUE:
             return set_words(editing, part or Phrase(Label.PART, change.label), change, request)
         case Label.ADDED:
             # "Put 7pm as the time" and "where it says X put Y" name words that are there, and add none.
             is_there = part and not named_tag(part.words) and expression(r"\bas the\b|\bwhere it\b").search(request)
-            return set_words(editing, part, change, request) if is_there else add(editing, part, change)
+            return set_words(editing, part, change, request) if is_there else add(editing, part, change, request)
     return all(restyle(editing, one, change, request) for one in (*parts[:-1], part))
 
 
-def _revision(requests: list[Request], document: Document) -> Revision | Unsure | None:
-    editing, canvases, unread = Editing(document), list[Canvas](), list[str]()
+def _revision(requests: list[Request], editing: Editing) -> Revision | Unsure | None:
+    canvases, unread = list[Canvas](), list[str]()
     for place, request in enumerate(requests):
         if len(request.of(Label.OTHER)) == len(request.phrases):
             continue
         if editing.subject and all(one.label is Label.COLOR for one in request.phrases):
             # As in "make the title smaller and dark red".
             request = replace(request, phrases=(Phrase(Label.PART, editing.subject), *request.phrases))
-        trial, changes = replace(editing), list(_paired(request))
-        sizes = {one: canvas for _, one in changes if one.label is Label.SIZE and (canvas := _canvas(one.words))}
-        is_sure = all(
-            one.chance > (_SURE_TO_LOSE_WORDS if one.label in _LOSING else _SURE)
-            for one in request.phrases
-            if one.label is not Label.OTHER
-        )
-        if any(
-            one.label in NEW_WORDS and not one.is_quoted and following.chance < _SURE_TO_LOSE_WORDS
-            for one, following in pairwise(request.phrases)
-            if following.label is Label.OTHER
-        ):
+        if trails_off(request):
             return Unsure("Where do the new words end? Put them in quotation marks.", is_unread=True)
-        is_plain = changes and is_sure and len(request.said) <= _LONGEST_REQUEST and place < _MOST_REQUESTS
-        is_torn = any(
-            (one.label, other.label) in _OPPOSITES and own == others
-            for own, one in changes
-            for others, other in changes
+        trial = replace(editing)
+        changes = (
+            paired(request, editing.document)
+            if len(request.said) <= _LONGEST_REQUEST and place < _MOST_REQUESTS
+            else []
         )
-        if (
-            is_plain
-            and not is_torn
-            and all(one in sizes or _make(trial, parts, one, request.said) for parts, one in changes)
-        ):
+        sizes = {one: canvas for _, one in changes if one.label is Label.SIZE and (canvas := _canvas(one.words))}
+        # In "a tall one for stories" the format says it all.
+        changes = [(parts, one) for parts, one in changes if one in sizes or not (sizes and one.label is Label.SIZE)]
+        if changes and all(one in sizes or _make(trial, parts, one, request.said) for parts, one in changes):
             editing = replace(trial, subject=next((part.words for part in request.of(Label.PART)), ""))
             canvases += sizes.values()
         else:
@@ -177,13 +144,13 @@ def understand(text: str, document: Document | None, embed: Embed) -> NewDesign 
     if len(text := text.strip()) > MAX_PROMPT_LENGTH or not words_of(text):
         return None
     requests = list(read_requests(expression(_DICTATION).sub(r"\1“\2”", plain(text)), embed))
-    kinds = {one.label for request in requests for one in request.phrases if one.chance > _SURE} - {Label.OTHER}
+    kinds = {one.label for request in requests for one in request.phrases if one.is_sure} - {Label.OTHER}
     if Label.BRIEF in kinds:
         return NewDesign(text)
     if kinds == {Label.UNDO}:
         return Undo()
     try:
-        wish = _revision(requests, document or _NO_DESIGN)
+        wish = _revision(requests, Editing(document or _NO_DESIGN, embed))
     except UnsureError as unsure:
         wish = Unsure(str(unsure))
     is_idle = isinstance(wish, Unsure) and (document is None or (wish.is_unread and is_question(text)))

@@ -10,7 +10,7 @@ import numpy as np
 from makeready.language.meaning import Embed
 from makeready.language.spans import Span, quotations, words
 from makeready.language.tagger import score
-from makeready.language.vocabulary import DATA, expression
+from makeready.language.vocabulary import DATA
 
 NETWORK = DATA / "chat.npz"
 
@@ -52,7 +52,9 @@ class Label(StrEnum):
     FAMILY = auto()
 
 
-NEW_WORDS = (Label.WORDS, Label.TITLE, Label.VENUE, Label.ADDED)
+_REPLACING = {Label.WORDS, Label.TITLE, Label.VENUE}
+_SURE, _SURE_TO_LOSE_WORDS = 0.45, 0.65
+NEW_WORDS = (*_REPLACING, Label.ADDED)
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,13 @@ class Phrase:
     words: str
     is_quoted: bool = False
     chance: float = 1.0
-    """That the label is right."""
+    """That the label is right: for any of its words, or for the first if it is OTHER."""
+    start: int = 0
+
+    @property
+    def is_sure(self) -> bool:
+        """A label by which words may be lost must be likelier than the rest."""
+        return self.chance > (_SURE_TO_LOSE_WORDS if self.label in (Label.REMOVE, Label.OTHER, *_REPLACING) else _SURE)
 
 
 @dataclass(frozen=True)
@@ -78,28 +86,19 @@ def read_requests(text: str, embed: Embed) -> Iterator[Request]:
     quoted = [Span(start - 1, end + 1) for start, end in quotations(text)]
     spans = sorted([*quoted, *(span for span in words(text) if not any(map(span.meets, quoted)))])
     scores = score(NETWORK, ['"' if span in quoted else span.of(text) for span in spans], embed)
-    # The likeliest label for each stretch as a whole, so that one doubtful word does not cut a phrase in two.
-    is_new = (scores.starts[1:] > 0.5) | ((scores.labels[1:] * scores.labels[:-1]).sum(axis=1) < 0.1)
-    stretches = np.split(np.arange(len(spans)), np.flatnonzero(is_new) + 1)
-    labelled = [(list(Label)[int(scores.labels[own].sum(axis=0).argmax())], own) for own in stretches]
-    if labelled[1:] and labelled[-2][0] in NEW_WORDS and labelled[-1][0] is Label.OTHER:
-        # New words run on through an "and" or an "or" that starts no other request.
-        last = spans[labelled[-2][1][-1]]
-        if last not in quoted and (
-            more := expression(r",? (?:and|or|&) (?!thank|then|that)[^.!?]*\w").match(text, last.end)
-        ):
-            labelled.pop()
-            spans[labelled[-1][1][-1]] = Span(last.start, more.end())
-    for is_joint, group in groupby(labelled, lambda stretch: stretch[0] is Label.NEXT):
-        found = [(label, own, Span(spans[own[0]].start, spans[own[-1]].end)) for label, own in group]
-        phrases = (
-            Phrase(
-                label,
-                span.of(text)[1:-1] if span in quoted else span.of(text),
-                span in quoted,
-                float(scores.labels[own, list(Label).index(label)].mean()),
-            )
-            for label, own, span in found
+    # The kinds of new words count as one, so that doubt between them does not cut a name in two.
+    kinds = np.array([[one is other or {one, other} <= _REPLACING for one in Label] for other in Label])
+    chances, phrases = scores.labels @ kinds, {}
+    for kind, group in groupby(range(len(spans)), chances.argmax(axis=1).__getitem__):
+        own = list(group)
+        span, label = (
+            Span(spans[own[0]].start, spans[own[-1]].end),
+            list(Label)[(scores.labels[own] * kinds[kind]).sum(0).argmax()],
         )
-        if not is_joint:
-            yield Request(text[found[0][2].start : found[-1][2].end].strip(" .!?").removeprefix("and "), tuple(phrases))
+        chance = chances[own[:1] if label is Label.OTHER else own, kind].max()
+        said = span.of(text)[1:-1] if span in quoted else span.of(text)
+        phrases[span] = Phrase(label, said, span in quoted, float(chance), span.start)
+    for is_joint, request in groupby(phrases, lambda span: phrases[span].label is Label.NEXT):
+        if not is_joint and (found := list(request)):
+            said = text[found[0].start : found[-1].end].strip(" .!?").removeprefix("and ")
+            yield Request(said, tuple(phrases[span] for span in found))

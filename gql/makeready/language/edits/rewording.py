@@ -5,13 +5,13 @@ import regex
 from makeready.design.document.document import Document
 from makeready.design.document.nodes import Tag, Text
 from makeready.language.edits.targets import LINE_END, Target, UnsureError, enclosing
-from makeready.language.english import sentence_case, words_of
+from makeready.language.english import sentence_case, tag, words_of
 from makeready.language.facts import Kind, facts
 from makeready.language.spans import Span, parts
 from makeready.language.vocabulary import expression
 
 _LEADING = regex.compile(r"(?i)(?:\b(?:on|at|in|from|until|till|by|for|the|this|next|every|just|only) )*$")
-_JOINT = r"(?:\s*[,;:–—-]\s+|\s+(?:and|or|&)\s+|\s*)"
+_JOINT = r"(?:\s*[,;:–—-]\s+|\s+(?:and|or|plus|&)\s+|\s*)"
 _MOST_LABEL_WORDS = 3
 
 
@@ -42,32 +42,38 @@ def replaced(target: Target, new: str, document: Document, exact: bool) -> str:
     ):
         new = sentence_case(new, document.language)
     # "Change the discount to 30% off" must not print "off" twice, nor "to the Crown" a second "the".
-    for word in words_of(new)[-1:]:
-        end += (
-            len(found[0]) if target.span and (found := regex.match(rf"(?i) {regex.escape(word)}\b", text[end:])) else 0
-        )
-    for word in words_of(new)[:1]:
-        start -= (
-            len(found[0])
-            if target.span and (found := regex.search(rf"(?i)\b{regex.escape(word)} $", text[:start]))
-            else 0
-        )
-    return text[:start] + new + text[end:]
+    before, after = text[:start], text[end:]
+    for space in regex.finditer(" ", new):
+        before = regex.sub(rf"(?i)\b{regex.escape(new[: space.end()])}$", "", before)
+        after = regex.sub(rf"(?i)^{regex.escape(new[space.start() :])}\b", "", after)
+    after = regex.sub("^[ap]m", "", after) if regex.search("[ap]m$", new) else after
+    return regex.sub(r"(?<=\ba)n? $", "n " if new[0].lower() in "aeio" else " ", before) + new + after
 
 
-def without(target: Target, document: Document) -> str:
+def without(target: Target, document: Document, exact: bool) -> str:
     """The node's text without those words, and without what meant nothing but for them, as "Tickets" or "on"."""
     if not (target.span and isinstance(target.node, Text)):
         return ""
     text, (start, end), clause = target.node.text, target.span, enclosing(target)
     rest = text[clause.start : start] + text[end : clause.end]
     is_label = len(words_of(rest)) <= _MOST_LABEL_WORDS and not regex.search(r"\d|\S +\p{Lu}", rest)
-    # "No" means nothing without its "dogs".
-    if expression(r"(?:\W|<denying>|<minor>|only)*").fullmatch(rest) or (
-        target.kind
-        and is_label
-        and target.node.tag is not Tag.HEADLINE
-        and not regex.search(r"(?i)\b(?:at|in) (?!\s*$)\w", rest)
+    # "No" means nothing without its "dogs", nor "at half time" without its "Raffle".
+    tags = [tag(word)[:2] if word[0].isalpha() else "CD" for word in words_of(rest)]
+    is_subject = (
+        start == clause.start and tags[:1] not in (["NN"], ["CD"], ["CC"]) and not regex.match(r" \p{Lu}", rest)
+    )
+    is_stump = not (exact or target.kind or target.node.tag is Tag.HEADLINE) and (
+        is_subject or ("NN" not in tags and not regex.search(r"(?<![\p{Sc}\d.,])\d", rest))
+    )
+    if (
+        is_stump
+        or expression(r"(?:\W|<denying>|<minor>|only)*").fullmatch(rest)
+        or (
+            target.kind
+            and is_label
+            and target.node.tag is not Tag.HEADLINE
+            and not regex.search(r"(?i)\b(?:at|in) (?!\s*$)\w", rest)
+        )
     ):
         start, end = clause
     elif (leading := _LEADING.search(text[clause.start : start])) and (target.kind or end == clause.end):
