@@ -309,6 +309,10 @@ def test_what_is_asked_for_and_not_shown_is_listed():
     assert [("poodle" in one.text, "Upload" in one.reason) for one in intent.omissions] == [(True, True)]
 
 
+def test_a_name_in_lower_case_keeps_its_ending():
+    assert "luca's" in printed(read("pizza night every tuesday at big luca's. square pls")).lower()
+
+
 def test_a_name_is_not_dropped_for_sharing_a_stem():
     assert "Formly" in printed(read("Pricing graphic for Formly. Free: 3 forms, Pro $15/month, Team $49/month"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -84,11 +84,12 @@ def _spans(kind: Kind, text: str, language: str) -> Iterator[Span]:
                 yield Span(number.start, number.end)
 
 
-def facts(text: str, language: str | None = None) -> list[Fact]:
+@lru_cache(maxsize=64)
+def facts(text: str, language: str | None = None) -> tuple[Fact, ...]:
     """In the text's order."""
     found: list[Fact] = []
     for kind in Kind:
         for span in _spans(kind, text, language or "en"):
             if not any(span.meets(earlier.span) for earlier in found):
                 found.append(Fact(span, kind))
-    return sorted(found)
+    return tuple(sorted(found))

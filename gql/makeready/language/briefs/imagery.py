@@ -113,10 +113,9 @@ def choose_icons(clues: list[Clue], genre: Genre | None, embed: Embed) -> tuple[
     # An icon must answer to some of the words and fit the topic as a whole: "apple" is not always a fruit.
     scores = 0.7 * np.maximum(by_name, by_tags).max(axis=1) + 0.45 * by_tags[:, 0]
     own = genre.icons if genre else ()
-    score = {
-        name: float(value) + _GENRE_BONUS * (name in own) for name, value in zip(pictorial_icons(), scores, strict=True)
-    }
-    ranked = sorted(score, key=lambda name: -score[name])[: 3 * MAX_ICONS]
+    scores[[pictorial_icons().index(name) for name in own]] += _GENRE_BONUS
+    score = {pictorial_icons()[place]: scores[place] for place in np.argsort(-scores, kind="stable")[: 3 * MAX_ICONS]}
+    ranked = list(score)
     hero = [ranked[0]] if score[ranked[0]] >= (_BEATS_EMBLEM if genre else _SURE_HERO) else []
     if not hero and not genre:
         return ()

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import regex
@@ -14,7 +14,7 @@ from makeready.language.facts import Kind, facts
 from makeready.language.meaning import Embed
 from makeready.language.spans import Span, clauses, is_word, quotations, words
 from makeready.language.tagger import Scores, score
-from makeready.language.vocabulary import DATA, expression
+from makeready.language.vocabulary import DATA, expression, is_one_of
 
 NETWORK = DATA / "briefs.npz"
 
@@ -45,6 +45,8 @@ _LABELS = list(Label)
 _IS_COPY = np.array([label.is_copy for label in _LABELS])
 _BENEFIT_OF_DOUBT = 1.5
 """How many times likelier words must be instruction than copy, to stay off the design."""
+_RELUCTANCE = 3
+"""To change between copy and instruction where no new stretch is likely."""
 _NEW_AFTER_MARK, _NEW_BY_HEADLINE, _NEW_MID_CLAUSE = 0.9, 0.8, 0.97
 """How sure the tagger must be to start a stretch. To cut a phrase in two is worse than to join two."""
 _SET_APART, _SURE_ROLE = (Label.OFFER, Label.CTA, Label.LEGAL), 0.6
@@ -86,6 +88,10 @@ class _Tagging:
     def __init__(self, text: str, spans: list[Span], scores: Scores) -> None:
         self.text, self.spans, self.labels, self.starts = text, spans, scores.labels.copy(), scores.starts.copy()
         self.chances = self.labels[:, _IS_COPY].sum(axis=1)
+        said = [span.of(text) for span in spans]
+        self.starts[1:] *= [
+            not (word.islower() and is_one_of(word, "denying") and is_word(after)) for word, after in pairwise(said)
+        ]
         # A design needs some words, so the doubt grows until it has them.
         tries = (self._likeliest(_BENEFIT_OF_DOUBT * 4**power) for power in range(9))
         self.printed = next(filter(any, tries), [False] * len(spans))
@@ -103,7 +109,7 @@ class _Tagging:
     def _likeliest(self, benefit: float) -> list[bool]:
         """By Viterbi's algorithm: a change between copy and instruction is as likely as a new stretch is there."""
         copy = self.chances.clip(1e-4, 1 - 1e-4)
-        gains, changes = np.log([1 - copy, copy * benefit]).T, np.log(self.starts.clip(0.02))
+        gains, changes = np.log([1 - copy, copy * benefit]).T, _RELUCTANCE * np.log(self.starts.clip(0.02))
         totals, came_from = gains[0], []
         for gain, change in zip(gains[1:], changes[1:], strict=True):
             came_from.append(np.where(totals >= totals[::-1] + change, (0, 1), (1, 0)))
@@ -141,8 +147,8 @@ class _Tagging:
             return True
         heading = self.labels[place - 1 : place + 1, _LABELS.index(Label.HEADLINE)] > 0.5
         needed = _NEW_MID_CLAUSE if is_word(before) and is_word(word) else _NEW_AFTER_MARK
-        # A negation, a preposition or an article never ends a fact.
-        hangs = before.islower() and expression("<denying>|<minor>").fullmatch(before)
+        # A preposition or an article never ends a fact.
+        hangs = before.islower() and is_one_of(before, "minor")
         return bool(self.starts[place] > (_NEW_BY_HEADLINE if heading[0] != heading[1] else needed)) and not hangs
 
     def _stretch(self, places: list[int]) -> Iterator[Stretch]:

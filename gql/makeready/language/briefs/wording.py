@@ -9,6 +9,7 @@ import regex
 from makeready.design.brief import Brief, Copy, Item, Role
 from makeready.design.document.weight import REVERSAL
 from makeready.design.style.families import FAMILIES
+from makeready.language.briefs.canvas import mentioned_canvas
 from makeready.language.briefs.items import read_items
 from makeready.language.briefs.stretches import Label, Stretch
 from makeready.language.english import repeats, sentence_case, tag, title_case, words_of
@@ -49,7 +50,10 @@ def _together(text: str, held: Stretch, stretch: Stretch) -> list[Stretch]:
     """Two neighbours in a clause, as one stretch if the second cannot be parted from the first."""
     both, opening = replace(held, span=Span(held.span.start, stretch.span.end)), stretch.span.of(text).split()[0]
     gap = text[held.span.end : stretch.span.start]
-    if gap == " and " and held.label is stretch.label and not regex.search(r"\d", stretch.span.of(text)):
+    is_alike = held.label is stretch.label and not regex.search(r"\d", stretch.span.of(text))
+    runs_on = is_alike and regex.fullmatch(r" (?:\p{Ll}{2,3} )?", gap) and held.label is not Label.HEADLINE
+    is_limited = (held.label, gap, stretch.label) == (Label.DETAILS, ", ", Label.LEGAL) and opening.islower()
+    if is_limited or (runs_on and (gap != " " or opening.islower())):
         return [both]
     if gap != " " or not opening.islower():
         return [held, stretch]
@@ -113,8 +117,6 @@ class _Writer:
             self.text[: stretch.span.start]
         ):
             said = regex.sub(r"\btheir\b", "your", regex.sub(r"^not to ", "do not ", said))
-        # In "a shop's summer sale" the name is the shop's, but "Luigi's" is a name as it stands.
-        said = regex.sub(r"(?<=\b\p{Ll}+)['’]s$", "", said) if stretch.label is Label.NAME else said
         return self.cased(said, heading or (stretch.label is Label.NAME and said.islower()))
 
     def cased(self, said: str, heading: bool = False) -> str:
@@ -181,6 +183,21 @@ class _Writer:
         return Copy(**{role.value: said for role, said in (lines | self.copy).items() if said})
 
 
+def _completed(text: str, head: Stretch, copy: list[Stretch]) -> Stretch:
+    """With the noun that its phrase ends on, as "Open positions" does, unless that is the design itself."""
+    found = expression(
+        r" (?!<medium>|<platform>|<filler>)((?-i:\p{Ll}+))(?=$|[.,]| (?:for|at|on|with|in|\w+ing)\b)"
+    ).match(text, head.span.end)
+    if (
+        not found
+        or head.dictated
+        or tag(found[1])[:2] != "NN"
+        or any(one.span.meets(Span(*found.span(1))) for one in copy)
+    ):
+        return head
+    return head if mentioned_canvas(found[1]) else replace(head, span=Span(head.span.start, found.end()))
+
+
 def _opening_apart(text: str, head: Stretch) -> list[Stretch]:
     """A long message's first sentence makes a better headline than the whole of it."""
     said = head.span.of(text)
@@ -215,7 +232,9 @@ def _head(text: str, candidates: list[Stretch]) -> Stretch:
 
     def claim(one: Stretch) -> float:
         is_quoted = one.dictated and one.label in (Label.HEADLINE, Label.SUBHEAD, Label.DETAILS)
-        return 2 * bool(one.role) + is_quoted * (not facts(one.span.of(text))) + one.heading + _HEADS.get(one.label, 0)
+        kinds = {kind for _, kind in facts(one.span.of(text))}
+        is_address = bool(kinds & {Kind.LINK, Kind.PHONE}) and len(words_of(one.span.of(text))) < 3
+        return 2 * bool(one.role) + (is_quoted and not kinds) - is_address + one.heading + _HEADS.get(one.label, 0)
 
     able = (one for one in candidates if one.role in (None, Role.HEADLINE) and words_of(one.span.of(text)))
     return max(able, key=claim, default=Stretch(Span(0, min(len(text), _LONGEST[Role.EYEBROW])), Label.HEADLINE))
@@ -271,7 +290,7 @@ def write_copy(text: str, stretches: Sequence[Stretch], brief: Brief, language: 
     else:
         about = [one for one in stretches if one.label is Label.ABOUT]
         head = _head(text, [one for one in (*copy, *about) if one not in listed])
-        first, *rest = _opening_apart(text, head)
+        first, *rest = _opening_apart(text, _completed(text, head, copy))
         if not writer.take(Role.HEADLINE, first):
             rest = [replace(head, label=Label.DETAILS, role=None)]
             writer.copy[Role.HEADLINE] = " ".join(head.span.of(text).split()[:_LONGEST_TITLE])[:200]
