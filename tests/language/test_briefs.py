@@ -159,7 +159,12 @@ def test_a_colour_code_with_a_use_is_exact_unless_the_caller_gave_another():
 
 @pytest.mark.parametrize(
     ("prompt", "hero"),
-    [("piano lessons for children", "piano"), ("puppy training", "dog"), ("Плакат для кофейни", "coffee")],
+    [
+        ("piano lessons for children", "piano"),
+        ("puppy training", "dog"),
+        ("Elegant wedding invitation for Mia and Tom", "heart"),
+        ("Плакат для кофейни", "coffee"),
+    ],
 )
 def test_icons_follow_the_meaning(prompt, hero):
     icons = read(prompt).icons

@@ -6,23 +6,42 @@ from collections.abc import Sequence
 from makeready.design.brief import Brief, Colors, Intent
 from makeready.design.formats import named_canvas
 from makeready.design.typeset import plain
-from makeready.language.briefs.canvas import DEFAULT_FORMAT, implied_canvas, mentioned_canvas, stated_canvas
+from makeready.language.briefs.canvas import (
+    DEFAULT_FORMAT,
+    implied_canvas,
+    mentioned_canvas,
+    stated_canvas,
+    without_canvas,
+)
 from makeready.language.briefs.gravity import is_grave
 from makeready.language.briefs.imagery import choose_icons, closest_genre, topic_clues
 from makeready.language.briefs.look import choose_palette, quiet_families, rank_families, read_wishes, style_clues
 from makeready.language.briefs.omissions import omissions
 from makeready.language.briefs.stretches import Label, Mark, Stretch, read_stretches
 from makeready.language.briefs.wording import write_copy
-from makeready.language.english import language_of, repeats
+from makeready.language.english import is_known, language_of, repeats, tag, words_of
 from makeready.language.limits import checked_brief
 from makeready.language.meaning import Embed
 from makeready.language.vocabulary import either, expression, table
 
 _TOPIC_WORDS = 16
+_SHORT_REQUEST = 8
 
 
 def _said(text: str, stretches: Sequence[Stretch], *labels: Label) -> list[str]:
     return [stretch.span.of(text) for label in labels for stretch in stretches if stretch.label is label]
+
+
+def _occasion(text: str, stretches: Sequence[Stretch]) -> list[str]:
+    """What a short opening request says that the design is for, as "a wedding invitation" does."""
+    opening = next((one for one in stretches if one.label is not Label.LOOK), None)
+    said = words_of(without_canvas(opening.span.of(text))) if opening and opening.label is Label.REQUEST else ()
+    nouns = [
+        word
+        for word in said
+        if is_known(word.lower()) and tag(word).startswith("NN") and not expression("<filler>|<make>").match(word)
+    ]
+    return [" ".join(nouns)] if nouns and len(said) <= _SHORT_REQUEST and "for" in said else []
 
 
 def _topic(phrases: Sequence[str]) -> str:
@@ -62,11 +81,12 @@ def read_brief(brief: Brief, embed: Embed, marks: Sequence[Mark] = ()) -> Intent
     language = language_of(printed) or language
     # A name in lower case is a kind of business, which says more of the subject than a slogan does.
     kinds = filter(str.islower, _said(text, stretches, Label.NAME))
-    subjects = [*_said(text, stretches, Label.ABOUT), *kinds, *_said(text, stretches, Label.HEADLINE)]
+    about = _said(text, stretches, Label.ABOUT) or _occasion(text, stretches)
+    subjects = [*about, *kinds, *_said(text, stretches, Label.HEADLINE)]
     topic = _topic([*subjects, headline, *_said(text, stretches, Label.SUBHEAD, Label.NAME)[: len(subjects) < 2]])
     is_english = language_of(topic) == "en"
     clues = topic_clues(topic if is_english else _in_english(text) or topic * topic.isascii(), embed)
-    whole = embed(". ".join([printed, *_said(text, stretches, Label.ABOUT)]))
+    whole = embed(". ".join([printed, *about]))
     meaning = clues[0].vector if is_english else whole
     quiet = not wishes.playful and is_grave(meaning, whole)
     genre = closest_genre(clues, embed)

@@ -92,6 +92,8 @@ class _Tagging:
         self.starts[1:] *= [
             not (word.islower() and is_one_of(word, "denying") and is_word(after)) for word, after in pairwise(said)
         ]
+        # A subject that is taken for part of the request is lost to the icons and the tone.
+        self.labels[:, _LABELS.index(Label.ABOUT)] *= 8
         # A design needs some words, so the doubt grows until it has them.
         tries = (self._likeliest(_BENEFIT_OF_DOUBT * 4**power) for power in range(9))
         self.printed = next(filter(any, tries), [False] * len(spans))

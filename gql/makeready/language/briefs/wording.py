@@ -50,6 +50,8 @@ def _together(text: str, held: Stretch, stretch: Stretch) -> list[Stretch]:
     """Two neighbours in a clause, as one stretch if the second cannot be parted from the first."""
     both, opening = replace(held, span=Span(held.span.start, stretch.span.end)), stretch.span.of(text).split()[0]
     gap = text[held.span.end : stretch.span.start]
+    if (held.label, stretch.label) == (Label.HEADLINE, Label.NAME) and gap == " called ":
+        return [replace(held, label=Label.NAME, heading=0), replace(stretch, label=Label.HEADLINE, heading=1)]
     is_alike = held.label is stretch.label and not regex.search(r"\d", stretch.span.of(text))
     runs_on = is_alike and regex.fullmatch(r" (?:\p{Ll}{2,3} )?", gap) and held.label is not Label.HEADLINE
     is_limited = (held.label, gap, stretch.label) == (Label.DETAILS, ", ", Label.LEGAL) and opening.islower()
