@@ -53,6 +53,7 @@ def test_dark_mode_is_a_tone_and_not_the_subject():
         ("A poster to remind visitors to wipe their feet", "Wipe your feet"),
         ("logo for a brewery called Old Tom", "Old Tom"),
         ("Create a logo for a bakery that makes pancakes. The brand name is Flip House.", "Flip House"),
+        ("Design a gift certificate for a pottery class", "Gift Certificate"),
         ("birthday card for my friend Noor", "Happy Birthday, Noor"),
         ("Make a banner that says Welcome Back Sam", "Welcome Back Sam"),
         ("An announcement that our cafe is now open", "Our cafe is now open"),
@@ -70,6 +71,7 @@ def test_the_headline_is_the_subject_without_the_instruction(prompt, headline):
     [
         ("Instagram story for a book launch", (1080, 1920)),
         ("promote our bakery on instagram", (1080, 1080)),
+        ("Instagram story about ski lessons, with a landscape in the background", (1080, 1920)),
         ("728x90 ad for a gym", (728, 90)),
         ("poster for a gym, 900 × 1,200 px", (900, 1200)),
         ("24x36 poster for a record fair", (1200, 1800)),

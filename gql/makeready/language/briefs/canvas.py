@@ -71,7 +71,7 @@ def mentioned_canvas(instructions: str) -> Canvas | None:
         if found:
             canvas = named_canvas(min(found)[2])
             if canvas.width > canvas.height or not regex.search(
-                r"(?i)\b(?:landscape|horizontal)\b(?! (?!poster|flyer|sign|card|please)\w{4})", instructions
+                r"(?i)\b(?:landscape|horizontal)\b(?! (?!poster|flyer|sign|card|please)\w{4}| in the )", instructions
             ):
                 return canvas
             if turned := FORMATS.get(f"{canvas.format}-landscape"):

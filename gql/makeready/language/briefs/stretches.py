@@ -43,7 +43,7 @@ class Label(StrEnum):
 
 _LABELS = list(Label)
 _IS_COPY = np.array([label.is_copy for label in _LABELS])
-_BENEFIT_OF_DOUBT = 1.5
+_BENEFIT_OF_DOUBT, _BENEFIT_OF_HEADLINE = 1.5, 20
 """How many times likelier words must be instruction than copy, to stay off the design."""
 _RELUCTANCE = 3
 """To change between copy and instruction where no new stretch is likely."""
@@ -111,7 +111,9 @@ class _Tagging:
     def _likeliest(self, benefit: float) -> list[bool]:
         """By Viterbi's algorithm: a change between copy and instruction is as likely as a new stretch is there."""
         copy = self.chances.clip(1e-4, 1 - 1e-4)
-        gains, changes = np.log([1 - copy, copy * benefit]).T, _RELUCTANCE * np.log(self.starts.clip(0.02))
+        # A short headline must not sink among the instructions round it.
+        benefits = benefit * _BENEFIT_OF_HEADLINE ** self.labels[:, _LABELS.index(Label.HEADLINE)]
+        gains, changes = np.log([1 - copy, copy * benefits]).T, _RELUCTANCE * np.log(self.starts.clip(0.02))
         totals, came_from = gains[0], []
         for gain, change in zip(gains[1:], changes[1:], strict=True):
             came_from.append(np.where(totals >= totals[::-1] + change, (0, 1), (1, 0)))

@@ -186,13 +186,14 @@ class _Writer:
 
 
 def _completed(text: str, head: Stretch, copy: list[Stretch]) -> Stretch:
-    """With the noun that its phrase ends on, as "Open positions" does, unless that is the design itself."""
+    """One word, with the noun that its phrase ends on, as "Open positions" does, unless that is the design itself."""
     found = expression(
         r" (?!<medium>|<platform>|<filler>)((?-i:\p{Ll}+))(?=$|[.,]| (?:for|at|on|with|in|\w+ing)\b)"
     ).match(text, head.span.end)
     if (
         not found
         or head.dictated
+        or " " in head.span.of(text)
         or tag(found[1])[:2] != "NN"
         or any(one.span.meets(Span(*found.span(1))) for one in copy)
     ):
@@ -260,21 +261,19 @@ def _list_heading(text: str, listed: list[Stretch]) -> str:
     return "Prices" if Kind.PRICE in kinds else "Times" if Kind.TIME in kinds else "Please note"
 
 
+def _voucher(text: str, stretches: Sequence[Stretch]) -> str | None:
+    """What the design is called, if it is asked for as a voucher."""
+    asked = "; ".join(one.span.of(text) for one in stretches[:3] if one.label is Label.REQUEST)
+    found = expression(r"\bgift (?:certificate|voucher|card)\b").search(asked)
+    return found[0].lower() if found else None
+
+
 def _customary_label(text: str, writer: _Writer) -> str | None:
-    """What a voucher, an invitation or a job advert must say of itself, if its copy does not."""
+    """What an invitation or a job advert must say of itself, if its copy does not."""
     said, headline = " ".join(writer.copy.values()), writer.copy[Role.HEADLINE]
-    voucher = expression(r"\bgift (?:certificate|voucher|card)\b").search(text)
     is_job = expression(r"\b(?:recruit|hiring|job|vacanc)").search(text) and expression("<person>").search(headline)
     is_invitation = expression(r"\b(?:an?|party) (?:\w+ )?invit(?:e|ation)\b").search(text)
-    label = (
-        sentence_case(voucher[0].lower())
-        if voucher
-        else "We're hiring"
-        if is_job
-        else "You're invited"
-        if is_invitation
-        else None
-    )
+    label = "We're hiring" if is_job else "You're invited" if is_invitation else None
     return label if label and not repeats(label.split()[-1], said) else None
 
 
@@ -298,6 +297,10 @@ def write_copy(text: str, stretches: Sequence[Stretch], brief: Brief, language: 
             writer.copy[Role.HEADLINE] = " ".join(head.span.of(text).split()[:_LONGEST_TITLE])[:200]
         if greeting := _greeting(text, head):
             writer.copy[Role.HEADLINE], rest = greeting, [head] * (head in copy and head.label is not Label.HEADLINE)
+        elif (voucher := _voucher(text, stretches)) and not (
+            head.dictated or repeats(voucher.split()[-1], head.span.of(text))
+        ):
+            writer.copy[Role.HEADLINE], rest = title_case(voucher), [replace(head, label=Label.SUBHEAD)]
         # A headline that is only a name is told what it names: "a music festival called Golden Hour".
         kinds = [one for one in about if text[one.span.end : head.span.start] == " called "]
         copy = [
