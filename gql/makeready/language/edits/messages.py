@@ -9,9 +9,10 @@ from makeready.design.formats import FORMATS, Canvas
 from makeready.design.typeset import plain
 from makeready.language.briefs.canvas import mentioned_canvas, stated_canvas
 from makeready.language.colors import colors_named
-from makeready.language.edits.changes import add, remove, set_words
+from makeready.language.edits.changes import add, remove
 from makeready.language.edits.editing import Editing
 from makeready.language.edits.pairing import paired, trails_off
+from makeready.language.edits.replacing import set_words
 from makeready.language.edits.requests import Label, Phrase, Request, read_requests
 from makeready.language.edits.styling import hold, restyle
 from makeready.language.edits.targets import UnsureError, named_tag, respelt
